@@ -1,0 +1,74 @@
+cmake_minimum_required(VERSION 3.25)
+project(hunch VERSION 0.1.0 LANGUAGES CXX)
+
+option(HUNCH_TRAIN "Build hunch-train, which needs LibTorch" OFF)
+option(HUNCH_TESTS "Build the tests and benchmarks, which need HUNCH_TRAIN" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+include(cmake/targets.cmake)
+
+find_package(Threads REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(zstd CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(indicators CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(tomlplusplus CONFIG REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(PHMAP_INCLUDE_DIR parallel_hashmap/phmap.h REQUIRED)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # The one instruction assumed beyond the baseline. SIMD is chosen at run time.
+  add_compile_options(-mpopcnt)
+endif()
+
+# Everything that works without LibTorch.
+hunch_sources(core_sources src/util src/chess src/data src/model src/runtime src/predict src/play
+              src/eval src/uci)
+add_library(hunch_core STATIC ${core_sources})
+hunch_embed(hunch_core embedded_presets "presets/*.toml")
+hunch_embed(hunch_core embedded_models "models/*.safetensors")
+target_include_directories(hunch_core PUBLIC src)
+target_include_directories(hunch_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${PHMAP_INCLUDE_DIR})
+target_compile_definitions(hunch_core PUBLIC HUNCH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hunch_core
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE BZip2::BZip2 ZLIB::ZLIB zstd::libzstd hwy::hwy indicators::indicators
+          tomlplusplus::tomlplusplus)
+target_precompile_headers(hunch_core PRIVATE <filesystem> <fmt/format.h> <nlohmann/json.hpp>)
+
+hunch_sources(cli_sources src/cli)
+list(FILTER cli_sources EXCLUDE REGEX "/train_(here|elsewhere)\\.cpp$")
+add_library(hunch_cli OBJECT ${cli_sources})
+target_compile_definitions(hunch_cli PRIVATE CLI11_COMPILE)
+# Parsing flags is never slow, and compiling it with full optimisation is.
+target_compile_options(hunch_cli PRIVATE -O1)
+target_link_libraries(hunch_cli PUBLIC hunch_core PRIVATE CLI11::CLI11)
+target_precompile_headers(hunch_cli PRIVATE <CLI/CLI.hpp> <fmt/format.h> <nlohmann/json.hpp>)
+
+add_executable(hunch src/cli/train_elsewhere.cpp)
+target_link_libraries(hunch PRIVATE hunch_cli)
+
+if(HUNCH_TRAIN)
+  find_package(Torch CONFIG REQUIRED)
+  hunch_sources(training_sources src/torch src/train)
+  add_library(hunch_training STATIC ${training_sources})
+  target_link_libraries(hunch_training PUBLIC hunch_core torch)
+  target_precompile_headers(hunch_training PRIVATE <ATen/ATen.h> <nlohmann/json.hpp>)
+
+  add_executable(hunch-train src/cli/train_here.cpp)
+  target_link_libraries(hunch-train PRIVATE hunch_cli hunch_training)
+endif()
+
+if(HUNCH_TESTS)
+  add_executable(hunch-versus-torch bench/versus_torch.cpp)
+  target_link_libraries(hunch-versus-torch PRIVATE hunch_training)
+  enable_testing()
+endif()

@@ -1,0 +1,23 @@
+# Writes a C++ source whose function FUNCTION lists the bytes of FILES (see src/util/embedded.h).
+#
+#   cmake -DFUNCTION=name -DFILES=a|b -DOUTPUT=out.cpp -P embed.cmake
+string(REPLACE "|" ";" FILES "${FILES}")
+set(entries "")
+foreach(path IN LISTS FILES)
+  cmake_path(GET path STEM name)
+  file(SIZE "${path}" size)
+  file(READ "${path}" hex HEX)
+  # A string literal compiles many times faster than an array of numbers.
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  string(APPEND entries "    {\"${name}\", {\"${escaped}\", ${size}}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include <vector>
+
+#include \"util/embedded.h\"
+
+std::span<const hunch::EmbeddedFile> hunch::${FUNCTION}() {
+  static const std::vector<EmbeddedFile> files = {
+${entries}  };
+  return files;
+}
+")

@@ -1,0 +1,27 @@
+# The layers under src/. Each may include only itself and those before it.
+set(HUNCH_LAYERS util net report chess engine data model convert runtime torch predict play eval
+                 train api uci server bot cli)
+
+# Sets `variable` to the sources in some folders of the project.
+function(hunch_sources variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/\\1/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+# Compiles the files that match `pattern` into `target`, behind the function `function`.
+function(hunch_embed target function pattern)
+  file(GLOB files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${pattern}")
+  list(JOIN files "|" joined)
+  set(script "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+  set(output "${PROJECT_BINARY_DIR}/generated/${function}.cpp")
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DFUNCTION=${function}" "-DFILES=${joined}" "-DOUTPUT=${output}"
+            -P "${script}"
+    DEPENDS ${files} "${script}"
+    COMMENT "Embedding ${pattern}"
+    VERBATIM)
+  set_source_files_properties("${output}" PROPERTIES COMPILE_OPTIONS -w SKIP_PRECOMPILE_HEADERS ON)
+  target_sources(${target} PRIVATE "${output}")
+endfunction()

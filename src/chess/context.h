@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace hunch {
+
+/// Lichess's speed classes. Datasets store these values.
+enum class Speed : uint8_t {
+  Unknown,
+  UltraBullet,
+  Bullet,
+  Blitz,
+  Rapid,
+  Classical,
+  Correspondence
+};
+
+inline constexpr std::array<std::string_view, 7> kSpeedNames = {
+    "unknown", "ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence"};
+
+/// No clock, base time or increment is longer than this many seconds (about 116 days).
+inline constexpr double kLongestClock = 1e7;
+inline constexpr int kHighestRating = 4000;
+
+/// In seconds.
+struct TimeControl {
+  double base = 0;
+  double increment = 0;
+
+  /// Reads "180+2" or "180".
+  static std::optional<TimeControl> parse(std::string_view text);
+  static TimeControl parse_or_fail(std::string_view text);
+
+  Speed speed() const;
+  bool operator==(const TimeControl&) const = default;
+};
+
+/// What a model may know beyond the moves, from the side to move's point of view. Ratings are
+/// Lichess's; clocks are the seconds left before the move.
+struct Context {
+  std::optional<int> elo;
+  std::optional<int> opponent_elo;
+  std::optional<TimeControl> time_control;
+  std::optional<double> clock;
+  std::optional<double> opponent_clock;
+};
+
+}  // namespace hunch

@@ -1,0 +1,90 @@
+#include "chess/game.h"
+
+#include <algorithm>
+
+#include "chess/movegen.h"
+#include "chess/notation.h"
+#include "util/error.h"
+#include "util/text.h"
+
+namespace hunch {
+
+std::string_view to_string(Result result) {
+  constexpr std::array<std::string_view, 4> kNames = {"*", "1-0", "0-1", "1/2-1/2"};
+  return kNames[static_cast<size_t>(result)];
+}
+
+std::optional<Result> parse_result(std::string_view text) {
+  // Word processors turn the hyphen into an en dash.
+  if (text == "1-0" || text == "1–0" || text == "1:0") return Result::WhiteWins;
+  if (text == "0-1" || text == "0–1" || text == "0:1") return Result::BlackWins;
+  if (text == "1/2-1/2" || text == "1/2–1/2" || text == "1/2" || text == "½-½" || text == "½–½" ||
+      text == "\xBD-\xBD" || text == "0.5-0.5") {
+    return Result::Draw;
+  }
+  if (text == "*") return Result::Unknown;
+  return std::nullopt;
+}
+
+std::string_view to_string(Ending ending) {
+  constexpr std::array<std::string_view, 7> kNames = {"checkmate",
+                                                      "stalemate",
+                                                      "insufficient material",
+                                                      "fivefold repetition",
+                                                      "the seventy-five-move rule",
+                                                      "threefold repetition",
+                                                      "the fifty-move rule"};
+  return kNames[static_cast<size_t>(ending)];
+}
+
+void Game::reset(const Position& start) {
+  // A copy, since `start` may be one of this game's own positions.
+  positions_.assign(1, Position(start));
+  moves_.clear();
+}
+
+void Game::play(Move move) {
+  if (!position().is_legal(move)) fail("illegal move in the position {}", position().fen());
+  positions_.push_back(position().after(move));
+  moves_.push_back(move);
+}
+
+void Game::play_text(std::string_view moves) {
+  std::string spaced(moves);
+  std::ranges::replace(spaced, ',', ' ');
+  for (const std::string_view word : split_words(spaced)) {
+    const std::string_view text = strip_move_number(word);
+    if (!text.empty() && !parse_result(word)) play(parse_move(position(), text));
+  }
+}
+
+void Game::undo() {
+  positions_.pop_back();
+  moves_.pop_back();
+}
+
+int Game::occurrences(const Position& position) const {
+  // Nothing before the last capture or pawn move can come back.
+  const int reach = std::min(position.halfmove_clock(), plies());
+  return static_cast<int>(
+      std::count_if(positions_.end() - 1 - reach, positions_.end(),
+                    [&](const Position& past) { return past.repeats(position); }));
+}
+
+std::optional<Outcome> Game::outcome(bool claim_draws) const {
+  const Position& now = position();
+  const auto draw = [](Ending ending) { return Outcome{ending, Result::Draw}; };
+  if (MoveList(now).empty()) {
+    return now.in_check() ? Outcome{Ending::Checkmate, win_for(~now.turn())}
+                          : draw(Ending::Stalemate);
+  }
+  if (now.insufficient_material()) return draw(Ending::InsufficientMaterial);
+  const int seen = occurrences(now);
+  if (seen >= 5) return draw(Ending::FivefoldRepetition);
+  if (now.halfmove_clock() >= 150) return draw(Ending::SeventyFiveMoves);
+  if (claim_draws && seen >= 3) return draw(Ending::ThreefoldRepetition);
+  if (claim_draws && now.halfmove_clock() >= 100) return draw(Ending::FiftyMoves);
+  return std::nullopt;
+}
+
+}  // namespace hunch

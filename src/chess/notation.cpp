@@ -1,0 +1,225 @@
+#include "chess/notation.h"
+
+#include <algorithm>
+
+#include "chess/movegen.h"
+#include "util/error.h"
+#include "util/text.h"
+
+namespace hunch {
+namespace {
+
+constexpr bool is_file(char c) { return c >= 'a' && c <= 'h'; }
+constexpr bool is_rank(char c) { return c >= '1' && c <= '8'; }
+
+/// The letters and digits of a move, which are all that identify it: "Nb1xc3+!" is "Nb1c3".
+class Spelling {
+ public:
+  explicit Spelling(std::string_view text) {
+    for (size_t i = 0; i < text.size(); ++i) {
+      const char c = text[i];
+      if (is_letter(c) || is_digit(c)) {
+        if (to_lower(c) != 'x') append(c);
+      } else if (static_cast<unsigned char>(c) >= 0x80) {
+        append_figurine(text.substr(i));
+      } else if (std::string_view("+#!?-=:./()").find(c) == std::string_view::npos) {
+        append('?');
+      }
+    }
+    if (text.find('.') != std::string_view::npos || size_ > 4) {
+      if (view().ends_with("ep")) size_ -= 2;
+    }
+  }
+
+  std::string_view view() const { return {letters_.data(), size_}; }
+
+ private:
+  void append(char c) {
+    // Nothing that fills the buffer is a move, so what overflows does not matter.
+    if (size_ < letters_.size()) letters_[size_++] = c;
+  }
+
+  /// U+2654 to U+265F. Other symbols, such as long dashes, are decoration.
+  void append_figurine(std::string_view text) {
+    if (text.size() < 3 || !text.starts_with("\xE2\x99")) return;
+    const int index = static_cast<unsigned char>(text[2]) - 0x94;
+    if (index >= 0 && index < 12) append("KQRBNP"[index % 6]);
+  }
+
+  std::array<char, 10> letters_{};
+  size_t size_ = 0;
+};
+
+/// What the text says about a move.
+struct Pattern {
+  PieceType piece = NoPiece;  ///< NoPiece for a pawn or, given a whole origin, for any piece.
+  Bitboard origins = ~Bitboard{0};
+  Square to = kNoSquare;
+  PieceType promotion = NoPiece;
+};
+
+/// Reads [file][rank]square[promotion].
+std::optional<Pattern> read_pattern(PieceType piece, std::string_view text) {
+  Pattern pattern{.piece = piece};
+  if (!text.empty() && !is_digit(text.back())) {
+    pattern.promotion = piece_of_letter(text.back());
+    if (pattern.promotion == Pawn || pattern.promotion > Queen) return std::nullopt;
+    text.remove_suffix(1);
+  }
+  if (text.size() < 2) return std::nullopt;
+  const char file = to_lower(text[text.size() - 2]);
+  if (!is_file(file) || !is_rank(text.back())) return std::nullopt;
+  pattern.to = square_at(file - 'a', text.back() - '1');
+  text.remove_suffix(2);
+  if (!text.empty() && is_file(to_lower(text[0]))) {
+    pattern.origins &= file_mask(to_lower(text[0]) - 'a');
+    text.remove_prefix(1);
+  } else if (piece == NoPiece) {
+    pattern.origins &= file_mask(file_of(pattern.to));
+  }
+  if (!text.empty() && is_rank(text[0])) {
+    pattern.origins &= rank_mask(text[0] - '1');
+    text.remove_prefix(1);
+  }
+  return text.empty() ? std::optional(pattern) : std::nullopt;
+}
+
+/// Castling spelt as the king taking its own rook becomes the king's two-square move.
+Square destination(const Position& position, Square from, Square to) {
+  if (position.type_at(from) != King ||
+      !has(position.castling_rooks() & position.pieces(position.turn()), to)) {
+    return to;
+  }
+  return to > from ? from + 2 : from - 2;
+}
+
+std::optional<Move> resolve(const Position& position, const Pattern& pattern,
+                            MoveProblem& problem) {
+  const bool whole_origin = !several(pattern.origins);
+  Bitboard origins = pattern.origins & position.pieces(position.turn());
+  if (pattern.piece != NoPiece) {
+    origins &= position.pieces(pattern.piece);
+  } else if (!whole_origin) {
+    origins &= position.pieces(Pawn);
+  }
+
+  problem = MoveProblem::Illegal;
+  std::optional<Move> found;
+  for (const Square from : Squares(origins)) {
+    const Square to = whole_origin ? destination(position, from, pattern.to) : pattern.to;
+    const Move move(from, to, pattern.promotion);
+    if (!position.is_legal(move)) {
+      if (has(kBackRanks, to) && position.is_legal(Move(from, to, Queen))) {
+        problem = MoveProblem::NeedsPromotion;
+      }
+    } else if (found) {
+      problem = MoveProblem::Ambiguous;
+      return std::nullopt;
+    } else if (whole_origin || !position.is_castling(move)) {
+      found = move;
+    }
+  }
+  return found;
+}
+
+std::string disambiguation(const Position& position, Move move) {
+  Bitboard rivals = 0;
+  const Bitboard alike = position.pieces(position.turn(), position.type_at(move.from()));
+  for (const Square from : Squares(alike ^ bit(move.from()))) {
+    if (position.is_legal(Move(from, move.to()))) rivals |= bit(from);
+  }
+  if (rivals == 0) return "";
+  std::string origin = square_name(move.from());
+  if ((rivals & file_mask(file_of(move.from()))) == 0) return origin.substr(0, 1);
+  if ((rivals & rank_mask(rank_of(move.from()))) == 0) return origin.substr(1);
+  return origin;
+}
+
+}  // namespace
+
+std::string to_uci(Move move) {
+  std::string text = square_name(move.from()) + square_name(move.to());
+  if (move.promotion() != NoPiece) text += piece_letter(Black, move.promotion());
+  return text;
+}
+
+std::string to_san(const Position& position, Move move) {
+  std::string text;
+  if (position.is_castling(move)) {
+    text = move.to() > move.from() ? "O-O" : "O-O-O";
+  } else {
+    const PieceType type = position.type_at(move.from());
+    const bool captures = position.captured_by(move) != NoPiece;
+    if (type != Pawn) {
+      text = piece_letter(White, type) + disambiguation(position, move);
+    } else if (captures) {
+      text += square_name(move.from())[0];
+    }
+    if (captures) text += 'x';
+    text += square_name(move.to());
+    if (move.promotion() != NoPiece) text += {'=', piece_letter(White, move.promotion())};
+  }
+  const Position next = position.after(move);
+  if (next.in_check()) text += MoveList(next).empty() ? '#' : '+';
+  return text;
+}
+
+std::optional<Move> try_parse_move(const Position& position, std::string_view text,
+                                   MoveProblem& problem) {
+  const Spelling spelling(text);
+  const std::string_view letters = spelling.view();
+  problem = MoveProblem::Unreadable;
+  if (letters.size() < 2) return std::nullopt;
+
+  if (letters.size() <= 3 && letters.find_first_not_of("Oo0") == std::string_view::npos) {
+    const Square home = relative_square(position.turn(), square_at(4, 0));
+    const Square to = letters.size() == 2 ? home + 2 : home - 2;
+    return resolve(position, {.piece = King, .origins = bit(home), .to = to}, problem);
+  }
+
+  // A leading b or B is a file or a bishop. Its case decides; the other reading is tried only
+  // where that cannot turn a mistake into some other piece's move.
+  const PieceType piece = piece_of_letter(letters[0]);
+  const auto with_piece = piece == NoPiece ? std::nullopt : read_pattern(piece, letters.substr(1));
+  if (with_piece && letters[0] != 'b') return resolve(position, *with_piece, problem);
+  const auto plain = read_pattern(NoPiece, letters);
+  if (plain) {
+    const bool pawn_shaped = file_of(plain->to) == 0 || file_of(plain->to) == 2;
+    const auto move = resolve(position, *plain, problem);
+    if (move || !with_piece || pawn_shaped || letters.size() > 3) return move;
+  }
+  return with_piece ? resolve(position, *with_piece, problem) : std::nullopt;
+}
+
+std::string describe(MoveProblem problem, const Position& position, std::string_view text) {
+  switch (problem) {
+    case MoveProblem::Unreadable: return fmt::format("{} is not a move", quote(text));
+    case MoveProblem::NeedsPromotion:
+      return fmt::format("{} must name the piece to promote to", quote(text));
+    case MoveProblem::Ambiguous:
+      return fmt::format("{} is ambiguous: more than one piece can move there", quote(text));
+    default:
+      return fmt::format("{} is illegal for {} at move {}", quote(text),
+                         color_name(position.turn()), position.move_number());
+  }
+}
+
+Move parse_move(const Position& position, std::string_view text) {
+  MoveProblem problem{};
+  if (const auto move = try_parse_move(position, text, problem)) return *move;
+  throw Error(describe(problem, position, text));
+}
+
+std::string_view strip_move_number(std::string_view word) {
+  constexpr std::string_view kEllipsis = "\xE2\x80\xA6";
+  // A move number never starts with 0, and castling may.
+  while (!word.starts_with('0') && !word.empty() && is_digit(word[0])) {
+    word.remove_prefix(std::ranges::find_if_not(word, is_digit) - word.begin());
+  }
+  while (word.starts_with('.') || word.starts_with(kEllipsis)) {
+    word.remove_prefix(word[0] == '.' ? 1 : kEllipsis.size());
+  }
+  return word;
+}
+
+}  // namespace hunch

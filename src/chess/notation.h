@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "chess/position.h"
+
+namespace hunch {
+
+/// Castling is written as the king's move, e1g1.
+std::string to_uci(Move move);
+
+/// `move` must be legal.
+std::string to_san(const Position& position, Move move);
+
+enum class MoveProblem : uint8_t { Unreadable, Illegal, Ambiguous, NeedsPromotion };
+
+/// Reads a legal move in SAN or UCI, as people and programs write them: castling as O-O, 0-0,
+/// e1g1 or e1h1; long forms such as Ng1-f3; needless disambiguation; figurines; lower-case piece
+/// letters; trailing marks such as + or !?. It never guesses between two moves.
+std::optional<Move> try_parse_move(const Position& position, std::string_view text,
+                                   MoveProblem& problem);
+
+/// A sentence about why `text` is no move in `position`.
+std::string describe(MoveProblem problem, const Position& position, std::string_view text);
+
+/// try_parse_move(), with an Error for a problem.
+Move parse_move(const Position& position, std::string_view text);
+
+/// `word` without a leading move number such as "12." or "12...". Empty if that is all it was.
+std::string_view strip_move_number(std::string_view word);
+
+}  // namespace hunch

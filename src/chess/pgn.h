@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "chess/game.h"
+#include "chess/pgn_splitter.h"
+
+namespace hunch {
+
+/// A main line may be this long. The 75-move rule ends every game before 17,700 plies.
+inline constexpr size_t kMaxGamePlies = 20'000;
+
+/// An engine's score from White's side.
+struct Evaluation {
+  int value = 0;  ///< Centipawns, or moves to mate.
+  bool mate = false;
+
+  bool operator==(const Evaluation&) const = default;
+};
+
+struct PgnMove {
+  Move move;
+  std::optional<double> clock;     ///< %clk: seconds left after the move.
+  std::optional<double> elapsed;   ///< %emt: seconds spent on it.
+  std::optional<Evaluation> eval;  ///< %eval: the score after it.
+};
+
+using PgnTags = std::vector<std::pair<std::string, std::string>>;
+
+/// The main line of a game. Tag values are UTF-8.
+struct PgnGame {
+  PgnTags tags;
+  Position start = Position::start();
+  std::vector<PgnMove> moves;
+  Result result = Result::Unknown;
+
+  /// The value of a tag named in any letter case; empty if there is none.
+  std::string_view tag(std::string_view name) const;
+};
+
+/// Why a game cannot be used.
+struct PgnFault {
+  std::string_view reason;  ///< A fixed word to count by, such as "illegal_move".
+  std::string detail;
+  uint64_t line = 0;
+  bool tagged = false;  ///< It had tags, so the file is PGN even if this game is bad.
+};
+
+/// Text that does not try to be a game, such as a heading or a comment between games.
+struct NotAGame {};
+
+std::variant<PgnGame, PgnFault, NotAGame> parse_pgn(const PgnText& text);
+
+/// Writes `tags`, then the Result and FEN tags that the game calls for, then the moves.
+std::string write_pgn(const Game& game, PgnTags tags, Result result);
+
+}  // namespace hunch

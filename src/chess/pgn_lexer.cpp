@@ -1,0 +1,161 @@
+#include "chess/pgn_lexer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "util/text.h"
+
+namespace hunch {
+namespace {
+
+using Kind = PgnToken::Kind;
+
+constexpr size_t kNone = std::string_view::npos;
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr std::array<std::string_view, 3> kQuotes = {"\"", "“", "”"};
+
+/// Control characters count as blanks, for the Ctrl-Z and the zeros that end some old files.
+constexpr bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
+
+constexpr std::array<bool, 256> kEndsWord = [] {
+  std::array<bool, 256> table{};
+  for (size_t c = 0; c <= ' '; ++c) table[c] = true;
+  for (const char c : std::string_view("{}()[;$*")) table[c] = true;
+  return table;
+}();
+
+/// The length of the quotation mark that `text` starts with, or 0.
+size_t quote_length(std::string_view text) {
+  for (const std::string_view quote : kQuotes) {
+    if (text.starts_with(quote)) return quote.size();
+  }
+  return 0;
+}
+
+}  // namespace
+
+size_t PgnLexer::line_end(size_t from) const {
+  return std::find_if(text_.begin() + from, text_.end(), is_newline) - text_.begin();
+}
+
+void PgnLexer::skip_blanks() {
+  while (at_ < text_.size()) {
+    const char c = text_[at_];
+    if (is_blank(c) || c == '\xA0') {
+      ++at_;
+    } else if (c == '%' && (at_ == 0 || is_newline(text_[at_ - 1]))) {
+      at_ = line_end(at_);
+    } else if (c == kUtf8Bom[0] && text_.substr(at_).starts_with(kUtf8Bom)) {
+      at_ += kUtf8Bom.size();
+    } else if (c == kNoBreakSpace[0] && text_.substr(at_).starts_with(kNoBreakSpace)) {
+      at_ += kNoBreakSpace.size();
+    } else {
+      return;
+    }
+  }
+}
+
+/// Where the value starts if `[Name "` stands at `bracket`, else kNone.
+size_t PgnLexer::opening_quote(size_t bracket) const {
+  size_t i = bracket + 1;
+  const auto skip = [&](auto matches) {
+    const size_t from = i;
+    while (i < text_.size() && matches(text_[i])) ++i;
+    return i > from;
+  };
+  const auto spacing = [](char c) { return c == ' ' || c == '\t'; };
+  skip(spacing);
+  if (!skip([](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; }))
+    return kNone;
+  skip(spacing);
+  return quote_length(text_.substr(i)) > 0 ? i : kNone;
+}
+
+// The value ends at the first quotation mark that a bracket follows. That reads valid tags, and
+// repairs the two common faults: unescaped quotation marks, and a backslash at the very end.
+PgnToken PgnLexer::read_tag(size_t quote) {
+  PgnToken token{Kind::BrokenTag, at_, trim(text_.substr(at_ + 1, quote - at_ - 1)), {}};
+  const size_t first = quote + quote_length(text_.substr(quote));
+  bool escaped = false;
+  size_t i = first;
+  for (; i < text_.size() && !is_newline(text_[i]); ++i) {
+    const char c = text_[i];
+    if (const size_t length = c == '"' || c == '\xE2' ? quote_length(text_.substr(i)) : 0) {
+      const size_t bracket = text_.find_first_not_of(" \t", i + length);
+      // After an escaped mark the value may go on, so such an ending is only a last resort.
+      if (bracket != kNone && text_[bracket] == ']' && (!escaped || token.kind != Kind::Tag)) {
+        token.kind = Kind::Tag;
+        token.value = text_.substr(first, i - first);
+        at_ = bracket + 1;
+        if (!escaped) break;
+      }
+    } else if (c == '[' && token.kind == Kind::Tag && opening_quote(i) != kNone) {
+      break;
+    }
+    escaped = c == '\\' && !escaped;
+  }
+  if (token.kind == Kind::BrokenTag) at_ = i;
+  return token;
+}
+
+// A comment whose brace is never closed must not swallow the games after it. One that runs into a
+// line that starts with a tag ends there, unless the next brace after that closes it.
+PgnToken PgnLexer::read_comment() {
+  const size_t start = at_;
+  size_t tag_line = kNone;
+  size_t i = start + 1;
+  for (; i < text_.size() && text_[i] != '}'; ++i) {
+    if (tag_line != kNone) {
+      if (text_[i] == '{') break;
+    } else if (text_[i] == '[' && is_newline(text_[i - 1]) && opening_quote(i) != kNone) {
+      tag_line = i;
+    }
+  }
+  if (i < text_.size() && text_[i] == '}') {
+    at_ = i + 1;
+    return {Kind::Comment, start, text_.substr(start + 1, i - start - 1), {}};
+  }
+  at_ = std::min(tag_line, text_.size());
+  return {Kind::UnclosedComment, start, {}, {}};
+}
+
+PgnToken PgnLexer::read_word() {
+  const size_t start = at_++;
+  while (text_[start] != '*' && at_ < text_.size() &&
+         !kEndsWord[static_cast<unsigned char>(text_[at_])]) {
+    if (text_[at_] == kNoBreakSpace[0] && text_.substr(at_).starts_with(kNoBreakSpace)) break;
+    ++at_;
+  }
+  // e8(Q) is a promotion, not a variation.
+  if (at_ + 2 < text_.size() && text_[at_] == '(' && is_letter(text_[at_ + 1]) &&
+      text_[at_ + 2] == ')') {
+    at_ += 3;
+  }
+  return {Kind::Word, start, text_.substr(start, at_ - start), {}};
+}
+
+PgnToken PgnLexer::next() {
+  skip_blanks();
+  const size_t start = at_;
+  if (start == text_.size()) return {Kind::End, start, {}, {}};
+  switch (text_[start]) {
+    case '{': return read_comment();
+    case '(': return {Kind::OpenVariation, at_++, {}, {}};
+    case ')': return {Kind::CloseVariation, at_++, {}, {}};
+    case ';':
+      at_ = line_end(start);
+      return {Kind::Comment, start, text_.substr(start + 1, at_ - start - 1), {}};
+    case '[': {
+      if (const size_t quote = opening_quote(start); quote != kNone) return read_tag(quote);
+      // Other text in brackets, such as a tag without quotation marks or a bare [%clk], is
+      // passed over like a comment.
+      const size_t close = text_.find_first_of("][\r\n", start + 1);
+      if (close == kNone || text_[close] != ']') return read_word();
+      at_ = close + 1;
+      return {Kind::Comment, start, text_.substr(start, at_ - start), {}};
+    }
+    default: return read_word();
+  }
+}
+
+}  // namespace hunch

@@ -1,0 +1,45 @@
+#include <fmt/format.h>
+
+#include "chess/notation.h"
+#include "chess/pgn.h"
+
+namespace hunch {
+
+std::string write_pgn(const Game& game, PgnTags tags, Result result) {
+  constexpr size_t kLineWidth = 79;
+  tags.emplace_back("Result", to_string(result));
+  if (game.start() != Position::start()) {
+    tags.emplace_back("SetUp", "1");
+    tags.emplace_back("FEN", game.start().fen());
+  }
+  std::string text;
+  for (const auto& [name, value] : tags) {
+    text += fmt::format("[{} \"", name);
+    for (const char c : value) {
+      if (c == '"' || c == '\\') text += '\\';
+      text += c;
+    }
+    text += "\"]\n";
+  }
+  text += '\n';
+
+  size_t line_start = text.size();
+  const auto append = [&](std::string_view word) {
+    if (text.size() + 1 + word.size() > line_start + kLineWidth) {
+      text += '\n';
+      line_start = text.size();
+    }
+    if (text.size() > line_start) text += ' ';
+    text += word;
+  };
+  for (int ply = 0; ply < game.plies(); ++ply) {
+    const Position& position = game.position(game.plies() - ply);
+    const bool white = position.turn() == White;
+    if (white || ply == 0) append(fmt::format("{}{}", position.move_number(), white ? "." : "..."));
+    append(to_san(position, game.moves()[ply]));
+  }
+  append(to_string(result));
+  return text + '\n';
+}
+
+}  // namespace hunch

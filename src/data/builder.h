@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "data/filter.h"
+#include "data/pgn_import.h"
+#include "data/split.h"
+
+namespace hunch {
+
+struct BuildOptions {
+  FilterSettings filter;
+  Split split;
+  int threads = 1;
+  /// Replace a finished dataset. It stays whole until the new one is.
+  bool overwrite = false;
+  size_t shard_bytes = 64 << 20;
+};
+
+struct BuildReport {
+  uint64_t games = 0;
+  uint64_t positions = 0;
+  uint64_t bytes = 0;
+  ImportReport import;
+};
+
+/// Builds a dataset from PGN files. The result depends on the input alone, not on the threads.
+/// A build that keeps no game is an Error.
+BuildReport build_dataset(std::span<const fs::path> files, const fs::path& folder,
+                          const BuildOptions& options);
+
+}  // namespace hunch

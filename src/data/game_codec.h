@@ -1,0 +1,18 @@
+// A game as bytes. docs/formats.md gives the layout.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "data/game_record.h"
+
+namespace hunch {
+
+void encode_game(const GameRecord& game, std::string& out);
+
+/// Reads only the front of a record, which is much faster than reading all of it.
+void decode_info(std::string_view bytes, GameInfo& info);
+
+void decode_game(std::string_view bytes, GameRecord& game);
+
+}  // namespace hunch

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "chess/context.h"
+#include "chess/pgn.h"
+
+namespace hunch {
+
+/// Datasets store these values.
+enum class Termination : uint8_t { Unknown, Normal, Time, Abandoned, Infraction, Other };
+
+inline constexpr std::array<std::string_view, 6> kTerminationNames = {
+    "unknown", "normal", "time", "abandoned", "infraction", "other"};
+
+inline constexpr int64_t kSecondsPerDay = 86'400;
+
+/// What filters look at: everything about a game but its moves. Arrays are indexed by Color.
+struct GameInfo {
+  std::array<std::string, 2> players;
+  std::array<std::optional<int>, 2> elo;
+  std::optional<TimeControl> time_control;
+  std::optional<int64_t> time;  ///< When it began, in seconds since 1970.
+  Speed speed = Speed::Unknown;
+  Result result = Result::Unknown;
+  Termination termination = Termination::Unknown;
+  bool has_bot = false;
+  bool has_clocks = false;
+  int plies = 0;
+
+  bool operator==(const GameInfo&) const = default;
+};
+
+/// A whole game, as datasets keep it.
+struct GameRecord {
+  GameInfo info;
+  Position start = Position::start();
+  std::vector<Move> moves;
+  /// The mover's seconds left after each move. Empty unless info.has_clocks.
+  std::vector<std::optional<double>> clocks;
+  /// Equal for two copies of one game. Set by to_record(), and not stored.
+  uint64_t identity = 0;
+
+  Color mover(int ply) const { return ply % 2 == 0 ? start.turn() : ~start.turn(); }
+
+  /// What the player of move `ply` knew before playing it.
+  Context context(int ply) const;
+};
+
+GameRecord to_record(const PgnGame& game);
+
+/// A span of days, in seconds since 1970; `end` is the first second after it.
+struct DateSpan {
+  int64_t begin;
+  int64_t end;
+};
+
+/// Reads a day, a month or a year: "2013.01.31", "2013-01", "2013.??.??".
+std::optional<DateSpan> parse_date(std::string_view text);
+
+/// As 2013-01-31.
+std::string format_date(int64_t time);
+
+}  // namespace hunch

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "data/filter.h"
+#include "data/pgn_import.h"
+#include "data/split.h"
+
+namespace hunch {
+
+/// The paths that a user gave, sorted by kind.
+struct Inputs {
+  std::vector<fs::path> datasets;
+  std::vector<fs::path> pgn_files;
+
+  /// A folder that is no dataset stands for the PGN files in it. A missing path is an Error.
+  static Inputs resolve(std::span<const fs::path> paths);
+};
+
+/// Feeds the games that pass `filter` to `consumer`: of datasets, those in `part` of their split.
+/// The games turned away are counted in the report.
+ImportReport scan_games(const Inputs& inputs, const Filter& filter, Part part, int threads,
+                        const GameConsumer& consumer);
+
+}  // namespace hunch

@@ -1,0 +1,116 @@
+#include "data/pgn_import.h"
+
+#include <atomic>
+#include <memory>
+
+#include "util/error.h"
+#include "util/progress.h"
+#include "util/stream.h"
+#include "util/text.h"
+
+namespace hunch {
+namespace {
+
+constexpr size_t kJobBytes = 128 << 10;
+constexpr uint64_t kProblemsPerReason = 3;
+
+class Importer {
+ public:
+  Importer(std::span<const fs::path> files, int threads, const GameConsumer& consumer)
+      : threads_(threads), consumer_(consumer) {
+    for (const fs::path& file : files) {
+      // A pipe has no size, and then there is no telling how much is left.
+      sized_ = sized_ && fs::is_regular_file(file);
+      if (sized_) total_bytes_ += fs::file_size(file);
+    }
+  }
+
+  void read(const fs::path& file) {
+    name_ = input_name(file);
+    is_pgn_ = false;
+    const uint64_t games_before = games_;
+    bool blank = true;
+    PgnSplitter splitter(open_text(file, &bytes_read_));
+    run_in_order(threads_, [&]() -> Job {
+      std::vector<PgnText> texts;
+      for (size_t bytes = 0; bytes < kJobBytes;
+           bytes += texts.back().text.size() + sizeof(PgnText)) {
+        auto text = splitter.next();
+        if (!text) break;
+        blank = blank && trim(text->text).empty();
+        texts.push_back(std::move(*text));
+      }
+      if (texts.empty()) return {};
+      return [this, job_texts = std::move(texts)] { return parse(job_texts); };
+    });
+
+    if (splitter.cut_off()) {
+      if (!is_pgn_) fail("{} is cut off before its first game", name_);
+      report_.cut_off.push_back(name_);
+      note(fmt::format("warning: {} is cut off; read the {} games before the cut", name_,
+                       with_commas(games_ - games_before)));
+    }
+    if (blank) fail("{} is empty", name_);
+    if (!is_pgn_) fail("{} is not PGN: it has no tags and no playable moves", name_);
+  }
+
+  ImportReport take_report() { return std::move(report_); }
+
+ private:
+  Commit parse(const std::vector<PgnText>& texts) {
+    std::vector<GameRecord> games;
+    std::vector<PgnFault> faults;
+    for (const PgnText& text : texts) {
+      auto parsed = parse_pgn(text);
+      if (const auto* game = std::get_if<PgnGame>(&parsed)) games.push_back(to_record(*game));
+      if (auto* fault = std::get_if<PgnFault>(&parsed)) faults.push_back(std::move(*fault));
+    }
+    const size_t count = games.size();
+    return [this, count, found = std::move(faults), commit = consumer_(games)] {
+      for (const PgnFault& fault : found) record(fault);
+      games_ += count;
+      is_pgn_ = is_pgn_ || count > 0;
+      commit();
+      const auto share = static_cast<double>(bytes_read_) / static_cast<double>(total_bytes_);
+      progress_.update(sized_ ? std::optional(share) : std::nullopt,
+                       with_commas(games_) + " games");
+    };
+  }
+
+  void record(const PgnFault& fault) {
+    is_pgn_ = is_pgn_ || fault.tagged;
+    if (++report_.skipped[std::string(fault.reason)] > kProblemsPerReason) return;
+    report_.problems.push_back(fmt::format("{}:{}: {}", name_, fault.line, fault.detail));
+    note(report_.problems.back() + "; game skipped");
+  }
+
+  int threads_;
+  const GameConsumer& consumer_;
+  Progress progress_{"reading"};
+  ImportReport report_;
+  std::atomic<uint64_t> bytes_read_ = 0;
+  uint64_t total_bytes_ = 0;
+  uint64_t games_ = 0;
+  bool sized_ = true;
+  std::string name_;
+  bool is_pgn_ = false;
+};
+
+}  // namespace
+
+std::string format_counts(const Counts& counts) {
+  std::string text;
+  for (const auto& [name, count] : counts) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", name, with_commas(count));
+  }
+  return text;
+}
+
+ImportReport import_pgn(std::span<const fs::path> files, int threads,
+                        const GameConsumer& consumer) {
+  Importer importer(files, threads, consumer);
+  for (const fs::path& file : files) importer.read(file);
+  return importer.take_report();
+}
+
+}  // namespace hunch

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "data/game_record.h"
+#include "util/file.h"
+#include "util/thread_pool.h"
+
+namespace hunch {
+
+using Counts = std::map<std::string, uint64_t, std::less<>>;
+
+/// As "bot 12, speed 3,400".
+std::string format_counts(const Counts& counts);
+
+/// What was wrong with the files. Each of these is also noted on stderr as it is found.
+struct ImportReport {
+  Counts skipped;
+  /// "file:line: cause" for the first few games of each reason.
+  std::vector<std::string> problems;
+  /// The archives that end too early.
+  std::vector<std::string> cut_off;
+};
+
+/// Works on some games, in parallel with other calls. What it returns is run in file order.
+using GameConsumer = std::function<Commit(std::vector<GameRecord>& games)>;
+
+/// Feeds every readable game of the files ("-" is standard input) to `consumer`. A file in which
+/// nothing even resembles a game is an Error.
+ImportReport import_pgn(std::span<const fs::path> files, int threads, const GameConsumer& consumer);
+
+}  // namespace hunch

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "data/dataset.h"
+#include "data/filter.h"
+#include "data/pgn_import.h"
+
+namespace hunch {
+
+/// The games of some datasets that pass a filter and lie in one part of the split, with their
+/// positions numbered from 0. It takes under half a byte a game, and the datasets must outlive it.
+class Selection {
+ public:
+  /// Adds games from `dataset`, after verifying its shards.
+  void add(const Dataset& dataset, const Filter& filter, const Split& split, Part part);
+
+  uint64_t games() const { return games_; }
+  uint64_t positions() const { return positions_; }
+  /// The games that the filter turned away, by reason.
+  const Counts& rejected() const { return rejected_; }
+
+  /// Reads the game that holds position `index`, and returns the position's ply in it.
+  int read_position(uint64_t index, GameRecord& game) const;
+
+  /// Feeds every game to `consumer`.
+  void scan(int threads, const GameConsumer& consumer) const;
+
+  /// Call now and then during random reads: keeps a large dataset from counting as resident.
+  void limit_resident_pages() const;
+
+ private:
+  /// Up to 64 neighbouring games of one shard.
+  struct Block {
+    uint64_t first_position;
+    uint64_t selected;  ///< A bit for each game.
+    uint32_t shard;
+    uint32_t first_game;
+  };
+
+  std::vector<const Shard*> shards_;
+  std::vector<Block> blocks_;
+  uint64_t games_ = 0;
+  uint64_t positions_ = 0;
+  uint64_t bytes_ = 0;
+  Counts rejected_;
+};
+
+}  // namespace hunch

@@ -1,0 +1,49 @@
+#include "data/summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace hunch {
+
+void GameSummary::add(const GameInfo& game) {
+  ++games;
+  plies += game.plies;
+  with_clocks += game.has_clocks ? 1 : 0;
+  ++speeds[std::string(kSpeedNames[static_cast<size_t>(game.speed)])];
+  ++results[std::string(to_string(game.result))];
+  ++terminations[std::string(kTerminationNames[static_cast<size_t>(game.termination)])];
+  if (const auto [white, black] = game.elo; white && black) {
+    ++ratings[(*white + *black) / 2 / kBandWidth * kBandWidth];
+  }
+  if (game.time) {
+    first_time = std::min(first_time, *game.time);
+    last_time = std::max(last_time, *game.time);
+  }
+}
+
+GameConsumer GameSummary::consumer() {
+  return [this](std::vector<GameRecord>& batch) -> Commit {
+    return [this, all = std::move(batch)] {
+      for (const GameRecord& game : all) add(game.info);
+    };
+  };
+}
+
+Json GameSummary::details() const {
+  Json bands = Json::object();
+  for (const auto [low, count] : ratings)
+    bands[fmt::format("{}-{}", low, low + kBandWidth - 1)] = count;
+  Json json = {{"games_with_clocks", with_clocks},
+               {"ratings", bands},
+               {"speeds", speeds},
+               {"results", results},
+               {"terminations", terminations}};
+  if (first_time <= last_time) {
+    json["first_date"] = format_date(first_time);
+    json["last_date"] = format_date(last_time);
+  }
+  return json;
+}
+
+}  // namespace hunch

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "util/stream.h"
+
+namespace hunch {
+
+enum class Compression : uint8_t { Zstd, Gzip, Bzip2 };
+
+std::optional<Compression> detect_compression(std::string_view first_bytes);
+
+/// Unpacks any number of streams laid end to end, as parallel compressors write them. Damage is
+/// an Error that names `name`; an early end only sets cut_off().
+std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source, Compression compression,
+                                       std::string name);
+
+}  // namespace hunch

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace hunch {
+
+struct EmbeddedFile {
+  std::string_view name;  ///< Without folder or extension.
+  std::string_view bytes;
+};
+
+// Defined in sources that cmake/embed.cmake generates from presets/ and models/.
+std::span<const EmbeddedFile> embedded_presets();
+std::span<const EmbeddedFile> embedded_models();
+
+}  // namespace hunch

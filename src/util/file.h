@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace hunch {
+
+namespace fs = std::filesystem;
+
+/// An open file. Every failure is an Error that names the path and the system's reason.
+class File {
+ public:
+  enum class Mode : uint8_t { Read, Replace, Append };
+
+  File(const fs::path& path, Mode mode);
+  static File standard_input();
+  File(File&& other) noexcept;
+  File& operator=(File&&) = delete;
+  ~File();
+
+  /// Up to `size` bytes; 0 only at the end.
+  size_t read(char* buffer, size_t size);
+  void write(std::string_view bytes);
+  void sync();
+  void truncate(uint64_t size);
+  uint64_t size() const;
+
+  /// False if another process holds the lock. It ends with this object or with the process.
+  bool try_lock();
+
+ private:
+  friend class MappedFile;
+  File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  [[noreturn]] void fail_to(std::string_view action) const;
+
+  int descriptor_;
+  std::string name_;
+};
+
+class MappedFile {
+ public:
+  explicit MappedFile(const fs::path& path);
+  MappedFile(MappedFile&& other) noexcept;
+  MappedFile& operator=(MappedFile&&) = delete;
+  ~MappedFile();
+
+  std::string_view bytes() const { return {static_cast<const char*>(address_), size_}; }
+
+  /// Takes the pages touched so far off this process's account. They stay readable.
+  void release_pages() const;
+
+ private:
+  void* address_ = nullptr;
+  size_t size_ = 0;
+};
+
+std::string read_file(const fs::path& path);
+
+/// The suffix of a file that is still being written.
+inline constexpr std::string_view kPartialSuffix = ".partial";
+
+/// After a crash at any moment, `path` holds either its old content or all of the new.
+void write_file_atomically(const fs::path& path, std::string_view bytes);
+
+void create_folder(const fs::path& path);
+
+/// Locks a folder against other Hunch processes for as long as the result lives.
+[[nodiscard]] File lock_folder(const fs::path& folder);
+
+}  // namespace hunch

@@ -1,0 +1,16 @@
+#include "util/hash.h"
+
+#include <fmt/format.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace hunch {
+
+uint64_t hash_bytes(std::string_view bytes, uint64_t seed) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+std::string to_hex(uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+}  // namespace hunch

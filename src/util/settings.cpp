@@ -1,0 +1,52 @@
+#include "util/settings.h"
+
+#include <algorithm>
+
+namespace hunch::detail {
+
+void read_field(const Json& json, const std::string& key, bool& value) {
+  if (!json.is_boolean()) fail("{} must be true or false, not {}", key, to_text(json));
+  value = json.get<bool>();
+}
+
+void read_field(const Json& json, const std::string& key, std::string& value) {
+  if (json.is_structured() || json.is_null()) fail("{} must be text, not {}", key, to_text(json));
+  value = json.is_string() ? json.get<std::string>() : to_text(json);
+}
+
+void read_field(const Json& json, const std::string& key, std::vector<std::string>& value) {
+  value.clear();
+  if (json.is_array()) {
+    for (const Json& item : json) read_field(item, key, value.emplace_back());
+    return;
+  }
+  std::string list;
+  read_field(json, key, list);
+  std::ranges::replace(list, ',', ' ');
+  for (const std::string_view word : split_words(list)) value.emplace_back(word);
+}
+
+void check_number(const Json& json, const std::string& key, Range range, bool whole) {
+  const double value = json.is_number() ? json.get<double>() : std::nan("");
+  const bool in_range = value >= range.min && value <= range.max;
+  if (!in_range || (whole && value != std::floor(value))) {
+    fail("{} must be a {}number from {} to {}, not {}", key, whole ? "whole " : "", range.min,
+         range.max, json.is_number() ? fmt::to_string(value) : to_text(json));
+  }
+}
+
+void check_keys(const Json& json, const std::string& prefix, const Json& known) {
+  if (!json.is_object()) {
+    fail("'{}' must be a table of settings", prefix.substr(0, prefix.size() - 1));
+  }
+  for (const auto& given : json.items()) {
+    if (known.contains(given.key())) continue;
+    std::vector<std::string> keys;
+    for (const auto& item : known.items()) keys.push_back(prefix + item.key());
+    const std::vector<std::string_view> names(keys.begin(), keys.end());
+    fail("unknown setting {}; {}", quote(prefix + given.key()),
+         suggest(prefix + given.key(), names));
+  }
+}
+
+}  // namespace hunch::detail

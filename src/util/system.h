@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "util/file.h"
+
+namespace hunch {
+
+/// `requested` if it is positive, else the number of cores that this process may use.
+int thread_count(int requested = 0);
+
+bool is_terminal(std::FILE* stream);
+
+/// Whether `stream` is a terminal that wants colour (see no-color.org).
+bool wants_colour(std::FILE* stream);
+
+/// Empty if the variable is not set.
+std::string environment_variable(const char* name);
+
+uint64_t fresh_seed();
+
+fs::path executable_path();
+
+/// Replaces this process by `program`.
+[[noreturn]] void hand_over(const fs::path& program, std::vector<std::string> arguments);
+
+/// From now on the first Ctrl-C (or SIGTERM) only sets interrupted(); the second ends the process.
+void catch_interrupts();
+bool interrupted();
+
+bool cpu_has_bf16();
+
+/// Stops the allocator from returning freed blocks to the system. Training frees and allocates
+/// the same large tensors every step, and would otherwise fault their pages in each time.
+void keep_freed_memory();
+
+}  // namespace hunch

@@ -1,0 +1,110 @@
+#include "util/text.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "util/error.h"
+
+namespace hunch {
+namespace {
+
+constexpr size_t kLongestQuote = 100;
+
+bool is_utf8(std::string_view text) {
+  int pending = 0;
+  for (const char c : text) {
+    const int ones = std::countl_one(static_cast<unsigned char>(c));
+    if ((ones == 1) != (pending > 0) || ones > 4) return false;
+    pending = ones == 1 ? pending - 1 : std::max(ones - 1, 0);
+  }
+  return pending == 0;
+}
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char c : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t replaced = diagonal + (to_lower(c) == to_lower(b[j - 1]) ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string to_lower(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) c = to_lower(c);
+  return lowered;
+}
+
+bool equals_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, [](char x, char y) { return to_lower(x) == to_lower(y); });
+}
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::vector<std::string_view> split_words(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
+    words.emplace_back(text.begin(), std::ranges::find_if(text, is_space));
+  }
+  return words;
+}
+
+void append_utf8(std::string& out, char32_t code_point) {
+  if (code_point < 0x80) {
+    out += static_cast<char>(code_point);
+    return;
+  }
+  const int tail = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
+  out += static_cast<char>((0xFF80U >> tail) | (code_point >> (6 * tail)));
+  for (int i = tail - 1; i >= 0; --i) {
+    out += static_cast<char>(0x80 | ((code_point >> (6 * i)) & 0x3F));
+  }
+}
+
+std::string to_utf8(std::string_view text) {
+  if (is_utf8(text)) return std::string(text);
+  std::string out;
+  for (const char c : text) append_utf8(out, static_cast<unsigned char>(c));
+  return out;
+}
+
+std::string quote(std::string_view text) {
+  std::string shown = to_utf8(text.substr(0, kLongestQuote));
+  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
+  return fmt::format("'{}{}'", shown, text.size() > kLongestQuote ? "..." : "");
+}
+
+std::string suggest(std::string_view given, std::span<const std::string_view> names) {
+  const auto distance = [&](std::string_view name) { return edit_distance(given, name); };
+  const auto nearest = std::ranges::min_element(names, {}, distance);
+  if (nearest != names.end() && distance(*nearest) <= std::max<size_t>(2, given.size() / 3)) {
+    return fmt::format("did you mean '{}'?", *nearest);
+  }
+  return fmt::format("choose from: {}", fmt::join(names, ", "));
+}
+
+size_t index_of_name(std::string_view what, std::string_view given,
+                     std::span<const std::string_view> names) {
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (equals_ignoring_case(names[i], given)) return i;
+  }
+  fail("unknown {} {}; {}", what, quote(given), suggest(given, names));
+}
+
+std::string with_commas(uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+
+}  // namespace hunch

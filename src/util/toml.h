@@ -1,0 +1,19 @@
+// TOML is what people write; in memory every configuration is JSON.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "util/json.h"
+
+namespace hunch {
+
+/// `source` names the text in errors.
+Json parse_toml(std::string_view text, std::string_view source);
+
+std::string to_toml(const Json& table);
+
+/// Applies "a.b=value". A value that is not valid TOML is taken as a string.
+void apply_assignment(Json& table, std::string_view assignment);
+
+}  // namespace hunch
