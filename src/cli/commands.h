@@ -1,0 +1,21 @@
+// Each command adds itself to the program from a file of its own.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace hunch {
+
+void add_bench_command(CLI::App& app);
+void add_data_commands(CLI::App& app);
+void add_eval_commands(CLI::App& app);
+void add_model_commands(CLI::App& app);
+void add_perft_command(CLI::App& app);
+void add_play_command(CLI::App& app);
+void add_predict_command(CLI::App& app);
+void add_train_command(CLI::App& app);
+void add_uci_command(CLI::App& app);
+
+/// What `hunch` does when given no command.
+void run_default_command();
+
+}  // namespace hunch

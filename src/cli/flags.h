@@ -1,0 +1,52 @@
+// Flags that several commands share.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <memory>
+#include <string>
+
+#include "play/sampling.h"
+#include "predict/network_predictor.h"
+#include "util/settings.h"
+
+namespace hunch {
+
+/// Adds a command whose flags fill an `Options`, which lives as long as the program does.
+template <class Options>
+CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& help,
+                      void (*add_flags)(CLI::App&, Options&), void (*run)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *parent.add_subcommand(name, help);
+  add_flags(command, *options);
+  command.callback([options, run] { run(*options); });
+  return command;
+}
+
+/// Accepts finite numbers within `range`. CLI11's own check lets NaN through.
+CLI::Validator within(Range range);
+
+void add_json_flag(CLI::App& command, bool& json);
+void add_threads_flag(CLI::App& command, int& threads);
+void add_model_flags(CLI::App& command, ModelChoice& choice);
+void add_sampling_flags(CLI::App& command, Sampling& sampling, std::optional<uint64_t>& seed);
+
+/// A flag for each field: min_elo becomes --min-elo, and a true-by-default bots becomes --no-bots.
+template <Settings T>
+void add_settings_flags(CLI::App& command, T& settings, const std::string& group) {
+  settings.fields([&]<class F>(std::string key, F& value, const char* help, Range range = {}) {
+    std::ranges::replace(key, '_', '-');
+    CLI::Option* option = nullptr;
+    if constexpr (std::is_same_v<F, bool>) {
+      option = command.add_flag(fmt::format("--{0},!--no-{0}", key), value, help);
+    } else {
+      option = command.add_option("--" + key, value, help);
+    }
+    if constexpr (std::is_same_v<F, int> || std::is_same_v<F, double>) option->check(within(range));
+    if constexpr (std::is_same_v<F, std::vector<std::string>>)
+      option->delimiter(',')->allow_extra_args(false);
+    option->group(group);
+  });
+}
+
+}  // namespace hunch

@@ -1,0 +1,79 @@
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/train.h"
+#include "util/progress.h"
+#include "util/text.h"
+
+namespace hunch {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kWrongUsage = 2;
+
+/// Names the first word that was not understood, which CLI11 would mention last or not at all.
+std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
+  const CLI::App* command = &app;
+  std::string path = "hunch";
+  while (!command->get_subcommands().empty()) {
+    command = command->get_subcommands().front();
+    path += " " + command->get_name();
+  }
+  std::string message = error.what();
+  if (const auto extra = app.remaining(true); !extra.empty()) {
+    const bool flag = extra[0].starts_with('-');
+    std::vector<std::string> known;
+    for (const CLI::Option* option : command->get_options()) {
+      if (!flag) break;
+      for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+    }
+    for (const CLI::App* subcommand : command->get_subcommands({})) {
+      if (!flag) known.push_back(subcommand->get_name());
+    }
+    const std::string word = extra[0].substr(0, extra[0].find('='));
+    const std::vector<std::string_view> names(known.begin(), known.end());
+    message = known.empty() ? "unexpected argument " + quote(extra[0])
+                            : "unknown " + std::string(flag ? "flag " : "command ") + quote(word) +
+                                  "; " + suggest(word, names);
+  }
+  return "hunch: " + message + "\nSee `" + path + " --help`.";
+}
+
+int run(int argc, char** argv) {
+  program_arguments().assign(argv + std::min(argc, 1), argv + argc);
+  CLI::App app("Chess transformers that play without search. With no command, a UCI engine.",
+               "hunch");
+  app.set_version_flag("--version", "hunch " HUNCH_VERSION);
+  app.require_subcommand(0, 1);
+  for (const auto add : {add_play_command, add_predict_command, add_uci_command, add_data_commands,
+                         add_train_command, add_eval_commands, add_model_commands,
+                         add_bench_command, add_perft_command}) {
+    add(app);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    note(usage_message(app, error));
+    return kWrongUsage;
+  }
+  if (app.get_subcommands().empty()) run_default_command();
+  return 0;
+}
+
+}  // namespace
+}  // namespace hunch
+
+int main(int argc, char** argv) {
+  try {
+    return hunch::run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "hunch: out of memory\n";
+  } catch (const std::exception& error) {
+    // LibTorch puts a stack trace after the first line.
+    const std::string_view message = error.what();
+    std::cerr << "hunch: " << message.substr(0, message.find('\n')) << '\n';
+  }
+  return hunch::kFailure;
+}

@@ -1,0 +1,101 @@
+#include <iostream>
+
+#include "chess/notation.h"
+#include "cli/commands.h"
+#include "cli/display.h"
+#include "cli/flags.h"
+#include "cli/output.h"
+#include "predict/protocol.h"
+
+namespace hunch {
+namespace {
+
+struct Options {
+  ModelChoice model;
+  Json request = Json::object();  ///< The flags, as a batch line would give them.
+  int top = 0;
+  bool batch = false;
+  bool json = false;
+};
+
+template <class T>
+CLI::Option* add_request_flag(CLI::App& command, Json& request, const std::string& key,
+                              const std::string& help) {
+  std::string flag = "--" + key;
+  std::ranges::replace(flag, '_', '-');
+  return command.add_option_function<T>(
+      flag, [&request, key](const T& value) { request[key] = value; }, help);
+}
+
+void add_flags(CLI::App& command, Options& options) {
+  Json& request = options.request;
+  add_request_flag<std::string>(command, request, "fen", "The position (default: the start)");
+  add_request_flag<std::string>(command, request, "moves",
+                                "Moves played from there, in SAN or UCI: \"e4 e5\"");
+  add_request_flag<int>(command, request, "elo",
+                        "The Lichess rating of the side to move (default: 1500)");
+  add_request_flag<int>(command, request, "opponent_elo", "Default: the same");
+  add_request_flag<std::string>(command, request, "time_control", "In seconds, as in 180+2");
+  add_request_flag<double>(command, request, "clock", "Seconds left for the side to move");
+  add_request_flag<double>(command, request, "opponent_clock", "Seconds left for the other side");
+  add_model_flags(command, options.model);
+  command.add_option("--top", options.top, "Give only this many moves")->check(within({1, 1000}));
+  command.add_flag("--batch", options.batch,
+                   "Answer JSON Lines from stdin; other flags become their defaults");
+  add_json_flag(command, options.json);
+}
+
+Prediction predict(const Predictor& predictor, const Request& request, const Options& options) {
+  Prediction prediction = predictor.predict(request.game, request.context);
+  if (options.top > 0 && options.top < std::ssize(prediction.moves))
+    prediction.moves.resize(options.top);
+  return prediction;
+}
+
+Json answer_line(const Predictor& predictor, std::string_view line, const Options& options) {
+  Json answer = Json::object();
+  try {
+    Json given = parse_json(line);
+    if (given.is_object()) {
+      if (given.contains("id")) answer["id"] = given["id"];
+      for (const auto& [key, value] : options.request.items()) given.emplace(key, Json(value));
+    }
+    const Request request = read_request(given);
+    answer.update(write_prediction(request.game, predict(predictor, request, options)));
+  } catch (const Error& error) {
+    answer["error"] = error.what();
+  }
+  return answer;
+}
+
+void run(const Options& options) {
+  const Request request = read_request(options.request);
+  const auto predictor = open_predictor(options.model);
+  if (options.batch) {
+    std::ios::sync_with_stdio(false);
+    for (std::string line; std::getline(std::cin, line);)
+      print_json(answer_line(*predictor, line, options));
+    return;
+  }
+
+  const Prediction prediction = predict(*predictor, request, options);
+  if (options.json) {
+    Json answer = write_prediction(request.game, prediction);
+    answer["model"] = predictor->name();
+    print_json(answer);
+    return;
+  }
+  const Position& position = request.game.position();
+  print(fmt::format("{} to move, rated {}; model {}\n", color_name(position.turn()),
+                    *request.context.elo, predictor->name()));
+  if (const auto outcome = request.game.outcome(true)) print(describe_outcome(*outcome) + '\n');
+  print(draw_prediction(position, prediction));
+}
+
+}  // namespace
+
+void add_predict_command(CLI::App& app) {
+  add_command(app, "predict", "What would people play here?", add_flags, run);
+}
+
+}  // namespace hunch

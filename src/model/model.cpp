@@ -1,0 +1,96 @@
+#include "model/model.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "model/network.h"
+#include "util/embedded.h"
+#include "util/hash.h"
+#include "util/random.h"
+
+namespace hunch {
+namespace {
+
+constexpr FileFormat kFormat = {"hunch-model", 1};
+
+Model parse_model(std::string_view bytes, const std::string& name) {
+  try {
+    TensorFile file = deserialize(bytes, kFormat);
+    Model model{.spec = {},
+                .weights = std::move(file.tensors),
+                .training = parse_json(file.field("training"))};
+    read_settings(parse_json(file.field("spec")), model.spec, "model.");
+    const Graph graph = build_network(model.spec, *make_encoder(model.spec));
+    for (const Parameter& parameter : graph.parameters()) {
+      const auto finite = [](float value) { return std::isfinite(value); };
+      if (!std::ranges::all_of(weight_for(model.weights, parameter).values, finite)) {
+        fail("the tensor {} holds values that are not finite", parameter.name);
+      }
+    }
+    return model;
+  } catch (const Error& error) {
+    fail("cannot load the model {}: {}", name, error.what());
+  }
+}
+
+}  // namespace
+
+std::string Model::identity() const {
+  uint64_t hash = 0;
+  for (const auto& [name, tensor] : weights) {
+    hash = hash_bytes(
+        {reinterpret_cast<const char*>(tensor.values.data()), tensor.values.size() * sizeof(float)},
+        hash);
+  }
+  return to_hex(hash);
+}
+
+Model load_model(const std::string& name_or_path) {
+  std::vector<std::string_view> names;
+  for (const EmbeddedFile& model : embedded_models()) {
+    if (model.name == name_or_path) return parse_model(model.bytes, name_or_path);
+    names.push_back(model.name);
+  }
+  fs::path path = name_or_path;
+  if (!fs::exists(path)) {
+    fail("there is no model file {}, and no built-in model of that name (built in: {})",
+         quote(name_or_path), fmt::join(names, ", "));
+  }
+  if (fs::is_directory(path)) path /= kModelFileName;
+  return parse_model(MappedFile(path).bytes(), path.string());
+}
+
+void save_model(const Model& model, const fs::path& path) {
+  TensorFile file{
+      model.weights,
+      {{"spec", to_text(write_settings(model.spec))}, {"training", to_text(model.training)}}};
+  write_file_atomically(path, serialize(std::move(file), kFormat));
+}
+
+Tensors initial_weights(const Graph& graph, uint64_t seed) {
+  Tensors weights;
+  for (const Parameter& parameter : graph.parameters()) {
+    const Init& init = parameter.init;
+    Random random(seed, hash_bytes(parameter.name));
+    std::vector<float> values(element_count(parameter.shape), init.mean);
+    for (int64_t i = 0; i < std::ssize(values); ++i) {
+      if (init.deviation != 0) values[i] += init.deviation * static_cast<float>(random.normal());
+      if (init.pattern) values[i] += init.pattern(i);
+    }
+    weights[parameter.name] = {resolve(parameter.shape), std::move(values)};
+  }
+  return weights;
+}
+
+const Tensor& weight_for(const Tensors& weights, const Parameter& parameter) {
+  const auto found = weights.find(parameter.name);
+  if (found == weights.end()) fail("the tensor {} is missing", parameter.name);
+  if (found->second.shape != resolve(parameter.shape)) {
+    fail("the tensor {} has the shape {}, not {}", parameter.name, found->second.shape,
+         resolve(parameter.shape));
+  }
+  return found->second;
+}
+
+}  // namespace hunch

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "model/graph.h"
+#include "model/spec.h"
+#include "model/tensor_file.h"
+#include "util/file.h"
+
+namespace hunch {
+
+inline constexpr std::string_view kDefaultModel = "human";
+
+/// What a model file holds.
+struct Model {
+  ModelSpec spec;
+  Tensors weights;
+  Json training = Json::object();  ///< How it was trained; empty if it was not.
+
+  /// Changes whenever a weight does.
+  std::string identity() const;
+};
+
+/// A built-in model by name, or a file or a run folder by path. The weights fit the spec.
+Model load_model(const std::string& name_or_path);
+
+void save_model(const Model& model, const fs::path& path);
+
+/// The name of the model in a run folder.
+inline constexpr std::string_view kModelFileName = "model.safetensors";
+
+/// Each parameter's values depend on the seed and its name alone.
+Tensors initial_weights(const Graph& graph, uint64_t seed);
+
+/// An Error if the tensor is missing or of another shape.
+const Tensor& weight_for(const Tensors& weights, const Parameter& parameter);
+
+}  // namespace hunch

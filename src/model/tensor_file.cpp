@@ -1,0 +1,130 @@
+#include "model/tensor_file.h"
+
+#include <fmt/ranges.h>
+
+#include <bit>
+#include <cstring>
+
+#include "util/error.h"
+#include "util/hash.h"
+#include "util/json.h"
+#include "util/text.h"
+
+namespace hunch {
+namespace {
+
+static_assert(std::endian::native == std::endian::little,
+              "tensors are stored as they lie in memory");
+
+constexpr uint64_t kMaxHeaderBytes = 100 << 20;
+constexpr const char* kMetadata = "__metadata__";
+constexpr const char* kChecksum = "checksum";
+
+std::string_view bytes_of(const Tensor& tensor) {
+  return {reinterpret_cast<const char*>(tensor.values.data()),
+          tensor.values.size() * sizeof(float)};
+}
+
+/// Of the content rather than of the file, so that it survives another tool's rewriting.
+std::string checksum(const TensorFile& file) {
+  uint64_t hash = 0;
+  for (const auto& [key, value] : file.metadata) {
+    if (key != kChecksum) hash = hash_bytes(value, hash_bytes(key, hash));
+  }
+  for (const auto& [name, tensor] : file.tensors) {
+    hash = hash_bytes(fmt::format("{} {}", name, fmt::join(tensor.shape, " ")), hash);
+    hash = hash_bytes(bytes_of(tensor), hash);
+  }
+  return to_hex(hash);
+}
+
+Tensor read_tensor(const std::string& name, const Json& entry, std::string_view data,
+                   uint64_t& unclaimed) {
+  if (entry.at("dtype") != "F32") fail("the tensor {} is not of type F32", quote(name));
+  const auto [begin, end] = entry.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
+  if (begin > end || end > data.size()) fail("it is cut off inside the tensor {}", quote(name));
+  Tensor tensor{entry.at("shape").get<std::vector<int64_t>>(), {}};
+  double bytes = sizeof(float);
+  for (const int64_t dim : tensor.shape) bytes *= dim < 0 ? std::nan("") : static_cast<double>(dim);
+  if (bytes != static_cast<double>(end - begin) || end - begin > unclaimed) {
+    fail("it is damaged: the tensor {} does not match its bytes", quote(name));
+  }
+  unclaimed -= end - begin;
+  tensor.values.resize((end - begin) / sizeof(float));
+  std::copy(data.begin() + begin, data.begin() + end,
+            reinterpret_cast<char*>(tensor.values.data()));
+  return tensor;
+}
+
+void check_format(const TensorFile& file, FileFormat format) {
+  const auto found = file.metadata.find("format");
+  if (found == file.metadata.end()) fail("it is a safetensors file, but not a {}", format.name);
+  if (found->second != format.name) fail("it is a {}, not a {}", quote(found->second), format.name);
+  const std::string& version = file.field("format_version");
+  if (parse_number<int>(version).value_or(format.version + 1) > format.version) {
+    fail("it has format version {}, and this Hunch reads up to {}: update Hunch", quote(version),
+         format.version);
+  }
+}
+
+}  // namespace
+
+const std::string& TensorFile::field(const std::string& key) const {
+  const auto found = metadata.find(key);
+  if (found == metadata.end()) fail("it is damaged: its metadata lacks '{}'", key);
+  return found->second;
+}
+
+std::string serialize(TensorFile file, FileFormat format) {
+  file.metadata["format"] = format.name;
+  file.metadata["format_version"] = std::to_string(format.version);
+  file.metadata[kChecksum] = checksum(file);
+  Json header = {{kMetadata, file.metadata}};
+  uint64_t offset = 0;
+  for (const auto& [name, tensor] : file.tensors) {
+    const uint64_t end = offset + bytes_of(tensor).size();
+    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
+    offset = end;
+  }
+  std::string text = to_text(header);
+  text.resize((text.size() + 7) / 8 * 8, ' ');
+
+  const uint64_t length = text.size();
+  std::string bytes(reinterpret_cast<const char*>(&length), sizeof length);
+  bytes.reserve(sizeof length + length + offset);
+  bytes += text;
+  for (const auto& [name, tensor] : file.tensors) bytes += bytes_of(tensor);
+  return bytes;
+}
+
+TensorFile deserialize(std::string_view bytes, FileFormat format) {
+  uint64_t length = 0;
+  if (bytes.size() <= sizeof length || bytes[sizeof length] != '{')
+    fail("it is not a safetensors file");
+  std::memcpy(&length, bytes.data(), sizeof length);
+  bytes.remove_prefix(sizeof length);
+  if (length > kMaxHeaderBytes)
+    fail("its header is over the limit of {} MB", kMaxHeaderBytes >> 20);
+  if (length > bytes.size()) fail("it is cut off inside its header");
+
+  TensorFile file;
+  try {
+    const Json header = parse_json(bytes.substr(0, length));
+    if (header.contains(kMetadata)) header[kMetadata].get_to(file.metadata);
+    check_format(file, format);
+    uint64_t unclaimed = bytes.size() - length;
+    for (const auto& [name, entry] : header.items()) {
+      if (name != kMetadata)
+        file.tensors[name] = read_tensor(name, entry, bytes.substr(length), unclaimed);
+    }
+  } catch (const Json::exception&) {
+    fail("its header is damaged");
+  }
+  // A file that was edited on purpose leaves the checksum out.
+  if (file.metadata.contains(kChecksum) && file.field(kChecksum) != checksum(file)) {
+    fail("it is damaged: its checksum is wrong");
+  }
+  return file;
+}
+
+}  // namespace hunch

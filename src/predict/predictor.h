@@ -1,0 +1,59 @@
+// The one question that every model answers. Each front end and each measurement goes through it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "chess/context.h"
+#include "chess/game.h"
+
+namespace hunch {
+
+inline constexpr int kDefaultElo = 1500;
+
+/// For the side to move.
+struct Wdl {
+  double win = 0;
+  double draw = 0;
+  double loss = 0;
+};
+
+struct MovePrediction {
+  Move move;
+  double p = 0;
+  /// The median time that a person would spend on it, from models that predict one.
+  std::optional<double> think_seconds = {};
+};
+
+struct Prediction {
+  /// Every legal move, best first. None after mate or stalemate.
+  std::vector<MovePrediction> moves;
+  std::optional<Wdl> wdl;
+};
+
+struct Query {
+  const Game* game;
+  Context context;
+};
+
+class Predictor {
+ public:
+  virtual ~Predictor() = default;
+
+  /// Which model this is, for people to read.
+  virtual std::string name() const = 0;
+
+  /// Answers each query in `predictions`, whose memory is reused. Safe to call from many threads.
+  virtual void predict(std::span<const Query> queries, std::span<Prediction> predictions) const = 0;
+
+  Prediction predict(const Game& game, const Context& context) const {
+    const Query query{&game, context};
+    Prediction prediction;
+    predict({&query, 1}, {&prediction, 1});
+    return prediction;
+  }
+};
+
+}  // namespace hunch

@@ -1,0 +1,89 @@
+#include "predict/protocol.h"
+
+#include "chess/notation.h"
+#include "util/settings.h"
+
+namespace hunch {
+namespace {
+
+/// Null counts as absent.
+const Json* find(const Json& request, const char* key) {
+  const auto found = request.find(key);
+  return found == request.end() || found->is_null() ? nullptr : &*found;
+}
+
+std::optional<double> read_number(const Json& request, const char* key, Range range) {
+  const Json* value = find(request, key);
+  if (value == nullptr) return std::nullopt;
+  detail::check_number(*value, key, range, false);
+  return value->get<double>();
+}
+
+std::optional<int> read_rating(const Json& request, const char* key) {
+  const auto rating = read_number(request, key, {0, kHighestRating});
+  return rating ? std::optional(static_cast<int>(std::lround(*rating))) : std::nullopt;
+}
+
+std::string read_text(const Json& value, const char* key) {
+  if (!value.is_string()) fail("{} must be text, not {}", key, quote(to_text(value)));
+  return value.get<std::string>();
+}
+
+Game read_game(const Json& request) {
+  const Json* fen = find(request, "fen");
+  const std::string start = fen == nullptr ? "startpos" : read_text(*fen, "fen");
+  Game game(start == "startpos" ? Position::start() : Position::from_fen(start));
+  if (const Json* moves = find(request, "moves")) {
+    if (!moves->is_array() && !moves->is_string())
+      fail("moves must be a list, not {}", quote(to_text(*moves)));
+    // A lone string iterates as a list of one.
+    for (const Json& move : *moves) game.play_text(read_text(move, "each of the moves"));
+  }
+  return game;
+}
+
+}  // namespace
+
+Request read_request(const Json& json) {
+  constexpr std::array<std::string_view, 8> kKeys = {
+      "fen", "moves", "elo", "opponent_elo", "time_control", "clock", "opponent_clock", "id"};
+  if (!json.is_object()) fail("a request must be a JSON object, not {}", quote(to_text(json)));
+  for (const auto& item : json.items()) {
+    if (std::ranges::find(kKeys, item.key()) == kKeys.end()) {
+      fail("unknown key {}; {}", quote(item.key()), suggest(item.key(), kKeys));
+    }
+  }
+
+  Request request{read_game(json), {}};
+  Context& context = request.context;
+  context.elo = read_rating(json, "elo").value_or(kDefaultElo);
+  context.opponent_elo = read_rating(json, "opponent_elo").value_or(*context.elo);
+  context.clock = read_number(json, "clock", {0, kLongestClock});
+  context.opponent_clock = read_number(json, "opponent_clock", {0, kLongestClock});
+  if (const Json* control = find(json, "time_control")) {
+    const std::string text =
+        control->is_number() ? to_text(*control) : read_text(*control, "time_control");
+    if (text != "-") context.time_control = TimeControl::parse_or_fail(text);
+  }
+  return request;
+}
+
+Json write_prediction(const Game& game, const Prediction& prediction) {
+  Json moves = Json::array();
+  for (const MovePrediction& move : prediction.moves) {
+    moves.push_back({{"uci", to_uci(move.move)},
+                     {"san", to_san(game.position(), move.move)},
+                     {"p", move.p},
+                     {"think_seconds", move.think_seconds ? Json(*move.think_seconds) : Json()}});
+  }
+  Json json = {{"fen", game.position().fen()}, {"moves", std::move(moves)}, {"wdl", nullptr}};
+  if (const auto& wdl = prediction.wdl)
+    json["wdl"] = {{"win", wdl->win}, {"draw", wdl->draw}, {"loss", wdl->loss}};
+  if (const auto outcome = game.outcome(true)) {
+    json["outcome"] = {{"result", to_string(outcome->result)},
+                       {"reason", to_string(outcome->ending)}};
+  }
+  return json;
+}
+
+}  // namespace hunch

@@ -1,0 +1,224 @@
+#include "torch/forward.h"
+
+#include <ATen/ATen.h>
+#include <ATen/Parallel.h>
+
+#include <bit>
+#include <limits>
+#include <mutex>
+
+#include "model/model.h"
+
+namespace hunch {
+namespace {
+
+constexpr double kMinusInfinity = -std::numeric_limits<double>::infinity();
+
+at::Tensor activate(const at::Tensor& x, Activation activation) {
+  switch (activation) {
+    case Activation::Relu: return at::relu(x);
+    case Activation::Gelu: return at::gelu(x);
+    case Activation::Silu: return at::silu(x);
+    case Activation::Sigmoid: return at::sigmoid(x);
+    case Activation::Tanh: return at::tanh(x);
+    case Activation::Softplus: return at::softplus(x);
+    default: return x;
+  }
+}
+
+at::Tensor gather_rows(const at::Tensor& x, const at::Tensor& rows) {
+  // Single numbers take a far faster path as a flat vector.
+  const at::Tensor table = x.size(-1) == 1 ? x.reshape({-1}) : x.reshape({-1, x.size(-1)});
+  return table.index_select(0, rows.reshape({-1}));
+}
+
+at::Tensor embed(const at::Tensor& table, const at::Tensor& slots, at::ScalarType dtype) {
+  // With a row of zeros in front, an empty slot needs no special case.
+  const at::Tensor padded = at::constant_pad_nd(table, {0, 0, 1, 0});
+  const at::Tensor rows = slots.reshape({-1, slots.size(-1)}) + 1;
+  constexpr int64_t kRowsPerSlotWorthAProduct = 32;
+  if (table.size(0) > kRowsPerSlotWorthAProduct * rows.size(1)) {
+    const at::Tensor picked = gather_rows(padded, rows);
+    return (rows.size(1) == 1 ? picked : picked.view({rows.size(0), rows.size(1), -1}).sum(1))
+        .to(dtype);
+  }
+  // Many slots from a small table: a product with their counts is much faster, most of all
+  // backwards.
+  const at::Tensor counts = at::zeros({rows.size(0), padded.size(0)}, dtype);
+  counts.scatter_add_(1, rows, at::ones({}, dtype).expand_as(rows));
+  return at::mm(counts, padded.to(dtype));
+}
+
+at::Tensor attention(const Node& node, std::span<const at::Tensor> in) {
+  const auto by_head = [&](const at::Tensor& x) {
+    return x.reshape({x.size(0), x.size(1), node.size, -1}).transpose(1, 2);
+  };
+  at::Tensor scores = at::matmul(by_head(in[0] * node.scalar), by_head(in[1]).transpose(2, 3));
+  if (in.size() > 3) scores = scores + in[3].to(scores.scalar_type());
+  if (node.causal) {
+    const int64_t queries = scores.size(2);
+    const int64_t keys = scores.size(3);
+    scores = scores.masked_fill(at::ones({queries, keys}, at::kBool).triu(keys - queries + 1),
+                                kMinusInfinity);
+  }
+  return at::matmul(at::softmax(scores, -1), by_head(in[2])).transpose(1, 2);
+}
+
+at::Tensor norm(const Node& node, std::span<const at::Tensor> in) {
+  const at::Tensor& x = in[0];
+  // LayerNorm takes fp32 parameters beside a bf16 input, and then sums their gradients in fp32.
+  const auto operand = [&](size_t i) {
+    return i < in.size() ? std::optional(in[i]) : std::nullopt;
+  };
+  if (node.norm == NormKind::Layer)
+    return at::layer_norm(x, {x.size(-1)}, operand(1), operand(2), node.scalar);
+  at::Tensor y = at::rms_norm(x, {x.size(-1)}, std::nullopt, node.scalar);
+  if (in.size() > 1) y = y * in[1].to(y.scalar_type());
+  return in.size() > 2 ? y + in[2].to(y.scalar_type()) : y;
+}
+
+/// Extends a vector with zeros.
+at::Tensor pad_rows(const at::Tensor& x, int64_t rows) {
+  return x.size(0) == rows ? x : at::constant_pad_nd(x, {0, rows - x.size(0)});
+}
+
+at::Tensor move_log_softmax(const at::Tensor& logits, const at::Tensor& padded_owners,
+                            const Sizes& sizes) {
+  const int64_t positions = sizes.batch;
+  const at::Tensor owners = padded_owners.narrow(0, 0, sizes.moves);
+  const at::Tensor x = logits.reshape({-1}).narrow(0, 0, sizes.moves).to(at::kFloat);
+  const at::Tensor highest =
+      at::full({positions}, kMinusInfinity).scatter_reduce(0, owners, x.detach(), "amax");
+  const at::Tensor shifted = x - highest.index_select(0, owners);
+  const at::Tensor sums = at::zeros({positions}).index_add(0, owners, shifted.exp());
+  return pad_rows(shifted - sums.index_select(0, owners).log(), logits.size(0));
+}
+
+class Evaluator {
+ public:
+  Evaluator(std::span<const at::Tensor> parameters, const Batch& batch,
+            const ForwardOptions& options)
+      : parameters_(parameters), batch_(batch), options_(options), padded_(batch.sizes) {
+    // bf16 products are compiled for each new shape, which costs more than running them. So the
+    // list of moves is padded to one of a few lengths, with rows that nothing reads.
+    if (options.dtype == at::kFloat) return;
+    const auto unit =
+        std::max<int64_t>(16, static_cast<int64_t>(std::bit_floor<uint64_t>(padded_.moves) / 16));
+    padded_.moves = (padded_.moves + unit - 1) / unit * unit;
+  }
+
+  const Sizes& padded_sizes() const { return padded_; }
+
+  /// The result may have any shape with the right elements in the right order.
+  at::Tensor evaluate(const Node& node, std::span<const at::Tensor> in) const {
+    const auto like_first = [&](size_t i) { return in[i].to(in[0].scalar_type()); };
+    switch (node.op) {
+      case Op::Input: return input(node);
+      case Op::Parameter: return parameters_[node.index];
+      case Op::Indices: return index_tensor(node.indices);
+      case Op::Linear: {
+        const at::ScalarType dtype = node.precise ? at::kFloat : options_.dtype;
+        return at::linear(in[0].to(dtype), in[1].to(dtype),
+                          in.size() > 2 ? in[2].to(dtype) : at::Tensor());
+      }
+      case Op::MatMul:
+        return at::bmm(in[0], node.transposed ? like_first(1).transpose(1, 2) : like_first(1));
+      case Op::Norm: return norm(node, in);
+      case Op::Attention: return attention(node, in);
+      case Op::Activate: return activate(in[0], node.activation);
+      case Op::Add: return in[0] + like_first(1);
+      case Op::Multiply: return in[0] * like_first(1);
+      case Op::Scale: return in[0] * node.scalar;
+      case Op::Embed: return embed(in[0], in[1], options_.dtype);
+      case Op::Gather: return gather_rows(in[0], in[1]);
+      case Op::Mean: return in[0].mean(1);
+      case Op::Reshape: return in[0];
+      case Op::Concat: return at::cat(at::TensorList(in.data(), in.size()), node.index);
+      case Op::Slice: return in[0].narrow(node.index, node.size, node.shape[node.index].size);
+      case Op::MoveLogSoftmax: return move_log_softmax(in[0], in[1], batch_.sizes);
+      case Op::Detach: return in[0].detach();
+      case Op::Dropout: {
+        if (!options_.dropout) return in[0];
+        const double kept = 1 - node.scalar;
+        return in[0] * at::empty_like(in[0]).bernoulli_(kept, options_.dropout) / kept;
+      }
+    }
+    return {};
+  }
+
+ private:
+  at::Tensor input(const Node& node) const {
+    const Column& column = batch_.columns[node.index];
+    const at::Tensor flat =
+        node.integer ? index_tensor(column.ints) : at::tensor(column.floats).to(options_.dtype);
+    return pad_rows(flat, element_count(node.shape, padded_));
+  }
+
+  std::span<const at::Tensor> parameters_;
+  const Batch& batch_;
+  const ForwardOptions& options_;
+  Sizes padded_;
+};
+
+}  // namespace
+
+std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> parameters,
+                                const Batch& batch, const ForwardOptions& options) {
+  // Each value is let go after its last use, so that its memory is reused while still in cache.
+  std::vector<int> uses(graph.nodes().size());
+  for (const Node& node : graph.nodes()) {
+    for (const Value operand : node.inputs) ++uses[operand];
+  }
+  for (const Output& output : graph.outputs()) ++uses[output.value];
+
+  const Evaluator evaluator(parameters, batch, options);
+  std::vector<at::Tensor> values;
+  std::vector<at::Tensor> operands;
+  for (const Node& node : graph.nodes()) {
+    operands.clear();
+    for (const Value operand : node.inputs) {
+      operands.push_back(--uses[operand] == 0 ? std::move(values[operand]) : values[operand]);
+    }
+    const at::Tensor value = evaluator.evaluate(node, operands);
+    const std::vector<int64_t> shape = resolve(node.shape, evaluator.padded_sizes());
+    values.push_back(value.sizes() == shape ? value : value.reshape(shape));
+  }
+  std::vector<at::Tensor> outputs;
+  for (const Output& output : graph.outputs()) {
+    const int64_t rows = graph.node(output.value).shape[0].at(batch.sizes);
+    outputs.push_back(values[output.value].narrow(0, 0, rows).to(at::kFloat));
+  }
+  return outputs;
+}
+
+at::Tensor to_torch(const Tensor& tensor) {
+  return at::tensor(tensor.values).reshape(tensor.shape);
+}
+
+Tensor from_torch(const at::Tensor& tensor) {
+  const at::Tensor plain = tensor.detach().to(at::kFloat).contiguous();
+  const float* data = plain.const_data_ptr<float>();
+  return {plain.sizes().vec(), {data, data + plain.numel()}};
+}
+
+at::Tensor index_tensor(std::span<const int32_t> values) {
+  at::Tensor tensor = at::empty({std::ssize(values)}, at::kLong);
+  std::ranges::copy(values, tensor.mutable_data_ptr<int64_t>());
+  return tensor;
+}
+
+std::vector<at::Tensor> torch_parameters(const Graph& graph, const Tensors& weights) {
+  std::vector<at::Tensor> tensors;
+  for (const Parameter& parameter : graph.parameters()) {
+    tensors.push_back(to_torch(weight_for(weights, parameter)).clone());
+  }
+  return tensors;
+}
+
+void use_one_torch_thread() {
+  static std::once_flag once;
+  std::call_once(once, [] { at::set_num_threads(1); });
+  at::internal::lazy_init_num_threads();
+}
+
+}  // namespace hunch

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <ATen/core/Generator.h>
+#include <ATen/core/Tensor.h>
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/executor.h"
+#include "model/tensor_file.h"
+
+namespace hunch {
+
+struct ForwardOptions {
+  /// Of activations and matrix products. Parameters stay in fp32 and are cast as they are used.
+  at::ScalarType dtype = at::kFloat;
+  /// Turns dropout on.
+  std::optional<at::Generator> dropout = {};
+};
+
+/// Runs a graph on LibTorch, under autograd if the parameters ask for it. `parameters` and the
+/// result are in the graph's order. The outputs are fp32.
+std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> parameters,
+                                const Batch& batch, const ForwardOptions& options = {});
+
+at::Tensor to_torch(const Tensor& tensor);
+Tensor from_torch(const at::Tensor& tensor);
+
+/// As 64-bit integers, which is what LibTorch indexes with.
+at::Tensor index_tensor(std::span<const int32_t> values);
+
+/// The graph's parameters, in its order.
+std::vector<at::Tensor> torch_parameters(const Graph& graph, const Tensors& weights);
+
+/// Keeps LibTorch's work on the calling thread. Call it on every thread that uses LibTorch.
+void use_one_torch_thread();
+
+}  // namespace hunch

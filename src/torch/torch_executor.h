@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "model/executor.h"
+#include "model/tensor_file.h"
+
+namespace hunch {
+
+/// Runs a graph on LibTorch without autograd, on the calling thread, in fp32 or in bf16.
+std::unique_ptr<Executor> make_torch_executor(Graph graph, const Tensors& weights,
+                                              bool bf16 = false);
+
+}  // namespace hunch

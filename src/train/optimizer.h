@@ -1,0 +1,25 @@
+// The update rules, each for one tensor. The caller keeps their state, all of it in fp32.
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <cstdint>
+
+namespace hunch {
+
+/// Five Newton-Schulz steps, which bring a matrix's singular values to about 0.5 to 1.5.
+at::Tensor orthogonalize(const at::Tensor& matrix, at::ScalarType dtype);
+
+/// Nesterov momentum, orthogonalised. `weight` is [out, in].
+void muon_update(const at::Tensor& weight, const at::Tensor& gradient, const at::Tensor& momentum,
+                 double rate, double weight_decay, at::ScalarType dtype);
+
+/// `step` counts from 1.
+void adamw_update(const at::Tensor& weight, const at::Tensor& gradient, const at::Tensor& mean,
+                  const at::Tensor& variance, double rate, double weight_decay, int64_t step);
+
+/// How far the average of the weights moves towards the newest ones at `step`, counted from 1.
+/// This is a moving average with bias correction: it starts as the first weights, not at zero.
+double ema_rate(double decay, int64_t step);
+
+}  // namespace hunch

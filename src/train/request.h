@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "util/file.h"
+#include "util/json.h"
+
+namespace hunch {
+
+/// What `hunch train` was asked for. What it leaves out comes from the run being resumed, or else
+/// from the preset.
+struct TrainRequest {
+  fs::path folder;
+  std::string preset;
+  std::vector<fs::path> data;
+  std::optional<double> minutes;
+  std::optional<int64_t> steps;
+  std::optional<int64_t> seed;
+  std::vector<std::string> assignments;
+  bool change_settings = false;
+  int threads = 0;
+};
+
+/// Starts or resumes a run, and returns a summary of it. Being interrupted is an Error, thrown
+/// after the checkpoint is saved.
+Json train(const TrainRequest& request);
+
+}  // namespace hunch

@@ -1,0 +1,227 @@
+// The training loop: the budget, validation, the log and checkpoints.
+#include <cmath>
+#include <future>
+
+#include "model/model.h"
+#include "model/network.h"
+#include "train/checkpoint.h"
+#include "train/learner.h"
+#include "train/request.h"
+#include "train/run_folder.h"
+#include "train/training_data.h"
+#include "util/progress.h"
+#include "util/system.h"
+
+namespace hunch {
+namespace {
+
+/// Encoding takes under a quarter of the time that learning does.
+constexpr int kLearnersPerLoader = 4;
+
+class Trainer {
+ public:
+  explicit Trainer(const TrainRequest& request)
+      : folder_(request),
+        config_(folder_.config()),
+        recipe_(config_.train),
+        pool_(thread_count(request.threads)),
+        loader_pool_((pool_.size() + kLearnersPerLoader - 1) / kLearnersPerLoader),
+        data_(config_.data, folder_.dataset(), pool_.size()),
+        encoder_(make_encoder(config_.model)),
+        graph_(build_network(config_.model, *encoder_)),
+        loader_(data_.train(), *encoder_, config_, recipe_.seed, true),
+        learner_(graph_, recipe_, initial_weights(graph_, recipe_.seed), pool_) {}
+
+  Json run() {
+    open_run();
+    try {
+      loop();
+      save();
+    } catch (const Diverged& error) {
+      fail("training stopped at step {}: {}. {}. Lower train.muon_lr and train.adam_lr{}",
+           state_.step + 1, error.what(),
+           saved_step_ > 0 ? fmt::format("The checkpoint from step {} is kept", saved_step_)
+                           : "No checkpoint had been saved yet",
+           saved_step_ > 0 ? " and resume with --change-settings" : " and start again");
+    }
+    if (progress() < 1) {
+      fail("interrupted at step {}; the checkpoint is saved, and the same command resumes from it",
+           state_.step);
+    }
+    Json summary = describe();
+    summary.erase("config");
+    summary["model"] = folder_.model().string();
+    return summary;
+  }
+
+ private:
+  void open_run() {
+    state_.data = data_.fingerprint();
+    if (fs::exists(folder_.checkpoint())) {
+      const Checkpoint checkpoint = load_checkpoint(folder_.checkpoint());
+      if (checkpoint.run.data != state_.data) {
+        fail("this run was started on other games; choose another folder, or give the same --data");
+      }
+      learner_.restore(checkpoint.tensors);
+      state_ = checkpoint.run;
+      saved_step_ = state_.step;
+      note(progress() < 1 ? fmt::format("resuming from step {}", state_.step)
+                          : fmt::format("the budget was already spent, at step {}", state_.step));
+    }
+    catch_interrupts();
+    folder_.start();
+    // Lines after the checkpoint describe steps that are about to be taken again.
+    log_.emplace(folder_.metrics(), File::Mode::Append);
+    log_->truncate(std::min(log_->size(), state_.metrics_bytes));
+
+    note(
+        fmt::format("{} parameters in {} on {} thread(s); {} positions from {} games, and {} games "
+                    "for validation",
+                    with_commas(graph_.parameter_count()), recipe_.precision, pool_.size(),
+                    with_commas(data_.train().positions()), with_commas(data_.train().games()),
+                    with_commas(data_.validation().games())));
+  }
+
+  /// The share of the budget that is spent, or will be after `steps_ahead` more steps.
+  double progress(double steps_ahead = 0) const {
+    const auto steps = static_cast<double>(state_.step);
+    if (recipe_.steps > 0) return (steps + steps_ahead) / static_cast<double>(recipe_.steps);
+    return state_.seconds * (1 + steps_ahead / std::max(steps, 1.0)) / (60 * recipe_.minutes);
+  }
+
+  void loop() {
+    const auto prefetch = [this](uint64_t first) {
+      return std::async(std::launch::async,
+                        [this, first] { return loader_.load(first, recipe_.batch, loader_pool_); });
+    };
+    Progress bar("training", progress());
+    const double seconds_before = state_.seconds;
+    const Stopwatch running;
+    Stopwatch since_saved;
+    uint64_t validated_at = 0;
+    auto next = prefetch(state_.positions);
+    while (progress() < 1 && !interrupted()) {
+      const Stopwatch stepping;
+      const std::vector<Examples> batches = next.get();
+      const double waited = stepping.seconds();
+      next = prefetch(state_.positions + recipe_.batch);
+
+      // The rate at the middle of the step, so that neither the first nor the last is wasted.
+      const double rate = rate_factor(recipe_, progress(0.5));
+      const double validations_due = std::floor(progress() * recipe_.validations);
+      window_.metrics.add(learner_.train(batches, state_.step + 1, rate));
+      ++state_.step;
+      state_.positions += recipe_.batch;
+      state_.seconds = seconds_before + running.seconds();
+      window_.positions += recipe_.batch;
+      window_.seconds += stepping.seconds();
+      window_.waited += waited;
+
+      // A short run validates less often, so that most of its time goes into training.
+      const bool worth_it =
+          state_.positions - validated_at >= uint64_t{4} * recipe_.validation_positions;
+      const bool validating =
+          progress() >= 1 ||
+          (worth_it && std::floor(progress() * recipe_.validations) > validations_due);
+      if (validating) validated_at = state_.positions;
+      if (validating || state_.step == 1 || state_.step % recipe_.log_steps == 0)
+        log(rate, validating);
+      if (since_saved.seconds() >= recipe_.checkpoint_seconds) {
+        save();
+        since_saved.restart();
+      }
+      bar.update(progress(), status_);
+    }
+  }
+
+  void log(double rate, bool validating) {
+    const auto means = window_.metrics.means();
+    const double speed = window_.positions / window_.seconds;
+    Json line = {{"step", state_.step},           {"positions", state_.positions},
+                 {"seconds", state_.seconds},     {"rate_factor", rate},
+                 {"positions_per_second", speed}, {"data_wait_seconds", window_.waited}};
+    line.update(means);
+    status_ = fmt::format("loss {:.3f}, {:.0f} pos/s", means.at("loss"), speed);
+    window_ = {};
+    if (validating && validate()) line["validation"] = state_.validation;
+    log_->write(to_text(line) + '\n');
+  }
+
+  /// Always on the same positions, whatever the seed. False if there are none.
+  bool validate() {
+    const uint64_t count =
+        std::min<uint64_t>(recipe_.validation_positions, data_.validation().positions());
+    if (count == 0) return false;
+    const Loader loader(data_.validation(), *encoder_, config_, 0, false);
+    Metrics metrics;
+    const uint64_t piece = uint64_t{16} * recipe_.micro_batch * pool_.size();
+    for (uint64_t first = 0; first < count; first += piece) {
+      metrics.add(learner_.evaluate(loader.load(first, std::min(piece, count - first), pool_)));
+    }
+    const auto means = metrics.means();
+    if (!std::isfinite(means.at("loss"))) throw Diverged("the validation loss is NaN or infinite");
+    state_.validation = means;
+    note(fmt::format("step {}: validation top-1 {:.1f}%, log loss {:.4f}", state_.step,
+                     100 * means.at("top1"), means.at("policy_loss")));
+    return true;
+  }
+
+  /// How the model was trained. It names no folder, since model files get passed around.
+  Json describe() const {
+    Json config = write_settings(config_);
+    config.erase("model");
+    config["data"].erase("paths");
+    return {{"steps", state_.step},
+            {"positions", state_.positions},
+            {"seconds", state_.seconds},
+            {"finished", progress() >= 1},
+            {"games", data_.train().games()},
+            {"sources", data_.sources()},
+            {"validation", state_.validation},
+            {"config", config}};
+  }
+
+  void save() {
+    const Model model{config_.model, learner_.averaged_weights(), describe()};
+    if (state_.step > saved_step_) {
+      log_->sync();
+      state_.metrics_bytes = log_->size();
+      save_checkpoint({state_, learner_.state()}, folder_.checkpoint());
+      saved_step_ = state_.step;
+    }
+    save_model(model, folder_.model());
+  }
+
+  /// The steps since the last line of the log.
+  struct Window {
+    Metrics metrics;
+    double positions = 0;
+    double seconds = 0;
+    double waited = 0;
+  };
+
+  RunFolder folder_;
+  const RunConfig& config_;
+  const TrainConfig& recipe_;
+  ThreadPool pool_;
+  ThreadPool loader_pool_;
+  TrainingData data_;
+  std::unique_ptr<Encoder> encoder_;
+  Graph graph_;
+  Loader loader_;
+  Learner learner_;
+  RunState state_;
+  int64_t saved_step_ = 0;
+  std::optional<File> log_;
+  Window window_;
+  std::string status_;
+};
+
+}  // namespace
+
+Json train(const TrainRequest& request) {
+  keep_freed_memory();
+  return Trainer(request).run();
+}
+
+}  // namespace hunch

@@ -1,0 +1,74 @@
+#include "train/training_data.h"
+
+#include "data/builder.h"
+#include "data/inputs.h"
+#include "util/hash.h"
+#include "util/progress.h"
+
+namespace hunch {
+namespace {
+
+/// Tells whether files are as they were, without reading them. Empty if one is a pipe.
+std::string stamp_of(std::span<const fs::path> files) {
+  std::string stamp;
+  for (const fs::path& file : files) {
+    if (!fs::is_regular_file(file)) return "";
+    stamp +=
+        fmt::format("{} {} {}\n", fs::file_size(file),
+                    fs::last_write_time(file).time_since_epoch().count(), file.filename().string());
+  }
+  return stamp;
+}
+
+void build_once(std::span<const fs::path> files, const fs::path& folder, int threads) {
+  const fs::path stamp_file = folder / "sources.txt";
+  const std::string stamp = stamp_of(files);
+  const bool stamped = fs::exists(stamp_file);
+  if (stamped && !stamp.empty() && read_file(stamp_file) == stamp) return;
+  if (stamped) write_file_atomically(stamp_file, "");
+  const BuildReport report = build_dataset(
+      files, folder, {.filter = {}, .split = {}, .threads = threads, .overwrite = true});
+  write_file_atomically(stamp_file, stamp);
+  if (!report.import.skipped.empty())
+    note("skipped games: " + format_counts(report.import.skipped));
+}
+
+}  // namespace
+
+TrainingData::TrainingData(const DataConfig& config, const fs::path& scratch, int threads) {
+  Inputs inputs = Inputs::resolve(std::vector<fs::path>(config.paths.begin(), config.paths.end()));
+  if (!inputs.pgn_files.empty()) {
+    for (const fs::path& given : inputs.datasets) {
+      if (fs::exists(scratch) && fs::equivalent(given, scratch)) {
+        fail("the PGN files would be built over the dataset {}; choose another run folder",
+             given.string());
+      }
+    }
+    build_once(inputs.pgn_files, scratch, threads);
+    inputs.datasets.push_back(scratch);
+  }
+
+  const Filter filter(config.filter);
+  uint64_t hash = 0;
+  for (const fs::path& folder : inputs.datasets) {
+    const Dataset& dataset = datasets_.emplace_back(folder);
+    Split split = dataset.split();
+    if (!config.split.empty()) split.by = config.split;
+    if (!config.split.empty() || (folder == scratch && !inputs.pgn_files.empty()))
+      split.validation = config.validation;
+    train_.add(dataset, filter, split, Part::Train);
+    validation_.add(dataset, filter, split, Part::Validation);
+    hash = hash_bytes(to_text(write_settings(split)), hash ^ dataset.fingerprint());
+    for (const Json& source : dataset.origin().value("sources", Json::array()))
+      sources_.push_back(source);
+  }
+  fingerprint_ = to_hex(hash);
+
+  if (train_.positions() == 0) {
+    fail("no game is left to train on ({} held out for validation; filtered out: {})",
+         validation_.games(),
+         train_.rejected().empty() ? "none" : format_counts(train_.rejected()));
+  }
+}
+
+}  // namespace hunch
