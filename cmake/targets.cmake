@@ -1,7 +1,3 @@
-# The layers under src/. Each may include only itself and those before it.
-set(HUNCH_LAYERS util net report chess engine data model convert runtime torch predict play eval
-                 train api uci server bot cli)
-
 # Sets `variable` to the sources in some folders of the project.
 function(hunch_sources variable)
   list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/\\1/*.cpp" OUTPUT_VARIABLE patterns)

@@ -41,11 +41,11 @@ struct TimeControl {
 /// What a model may know beyond the moves, from the side to move's point of view. Ratings are
 /// Lichess's; clocks are the seconds left before the move.
 struct Context {
-  std::optional<int> elo;
-  std::optional<int> opponent_elo;
-  std::optional<TimeControl> time_control;
-  std::optional<double> clock;
-  std::optional<double> opponent_clock;
+  std::optional<int> elo = {};
+  std::optional<int> opponent_elo = {};
+  std::optional<TimeControl> time_control = {};
+  std::optional<double> clock = {};
+  std::optional<double> opponent_clock = {};
 };
 
 }  // namespace hunch

@@ -181,7 +181,10 @@ std::optional<Move> try_parse_move(const Position& position, std::string_view te
   // where that cannot turn a mistake into some other piece's move.
   const PieceType piece = piece_of_letter(letters[0]);
   const auto with_piece = piece == NoPiece ? std::nullopt : read_pattern(piece, letters.substr(1));
-  if (with_piece && letters[0] != 'b') return resolve(position, *with_piece, problem);
+  // "B2B4" is UCI in capitals, since a bishop's move would end in a lower-case square.
+  const bool capitals =
+      letters[0] == 'B' && letters.size() >= 4 && is_rank(letters[1]) && !is_file(letters[2]);
+  if (with_piece && letters[0] != 'b' && !capitals) return resolve(position, *with_piece, problem);
   const auto plain = read_pattern(NoPiece, letters);
   if (plain) {
     const bool pawn_shaped = file_of(plain->to) == 0 || file_of(plain->to) == 2;

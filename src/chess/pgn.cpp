@@ -120,7 +120,7 @@ class Parser {
   PgnFault fault(std::string_view reason, std::string detail, size_t offset) const {
     const uint64_t line =
         source_.line + count_lines(std::string_view(source_.text).substr(0, offset));
-    return {reason, std::move(detail), line, tagged_};
+    return {reason, std::move(detail), line, tagged_ || !game_.moves.empty()};
   }
 
   void read_tags() {

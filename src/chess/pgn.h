@@ -48,7 +48,7 @@ struct PgnFault {
   std::string_view reason;  ///< A fixed word to count by, such as "illegal_move".
   std::string detail;
   uint64_t line = 0;
-  bool tagged = false;  ///< It had tags, so the file is PGN even if this game is bad.
+  bool is_pgn = false;  ///< It had tags or a good move, so its file is PGN although it is bad.
 };
 
 /// Text that does not try to be a game, such as a heading or a comment between games.

@@ -113,7 +113,7 @@ void Position::play(Move move) {
   put(to, turn_, move.promotion() == NoPiece ? type : move.promotion());
 
   castling_rooks_ &= ~(bit(from) | bit(to));
-  if (type == King) castling_rooks_ &= ~pieces(turn_);
+  if (type == King) castling_rooks_ &= ~rank_mask(turn_ == White ? 0 : 7);
   halfmove_clock_ = captures || type == Pawn ? 0 : halfmove_clock_ + 1;
   if (turn_ == Black) ++move_number_;
   turn_ = ~turn_;

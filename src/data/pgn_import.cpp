@@ -78,7 +78,7 @@ class Importer {
   }
 
   void record(const PgnFault& fault) {
-    is_pgn_ = is_pgn_ || fault.tagged;
+    is_pgn_ = is_pgn_ || fault.is_pgn;
     if (++report_.skipped[std::string(fault.reason)] > kProblemsPerReason) return;
     report_.problems.push_back(fmt::format("{}:{}: {}", name_, fault.line, fault.detail));
     note(report_.problems.back() + "; game skipped");

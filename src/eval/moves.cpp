@@ -39,8 +39,9 @@ PlyRange maia_protocol_plies(const GameRecord& game) {
   if (game.info.speed == Speed::Bullet || game.info.speed == Speed::UltraBullet) return {};
   const auto low = std::ranges::find_if(
       game.clocks, [](const auto& clock) { return clock && *clock < kLowClock; });
-  return {std::max(0, kOpeningPlies - game.start.ply()),
-          low == game.clocks.end() ? game.info.plies : static_cast<int>(low - game.clocks.begin())};
+  return {
+      std::max(0, kOpeningPlies - game.start.ply()),
+      low == game.clocks.end() ? game.info.plies : static_cast<int>(low - game.clocks.begin()) + 1};
 }
 
 MovesReport evaluate_moves(const Predictor& predictor, const Inputs& inputs, const Filter& filter,

@@ -30,8 +30,8 @@ struct PlyRange {
   bool contains(int ply) const { return ply >= begin && ply < end; }
 };
 
-/// What the Maia protocol counts: no bullet, nothing in the first ten plies, and nothing from the
-/// first move after which a clock shows under 30 seconds.
+/// What the Maia protocol counts: no bullet, nothing in the first ten plies, and nothing once a
+/// clock has shown under 30 seconds.
 PlyRange maia_protocol_plies(const GameRecord& game);
 
 struct MovesReport {

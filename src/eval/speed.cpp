@@ -10,10 +10,17 @@
 namespace hunch {
 namespace {
 
-/// Games of the `human` model against itself.
+/// Two games that Hunch played against itself.
 constexpr std::array<std::string_view, 2> kGames = {
-    "e4 e5 Nf3 Nc6 Bc4 Bc5 c3 Nf6 d3 d6",
-    "d4 d5 c4 e6 Nc3 Nf6 Bg5 Be7 e3 O-O",
+    "e2e4 c7c5 g1f3 b8c6 f1c4 e7e6 d2d3 g8f6 e1g1 f8e7 b1c3 e8g8 c1f4 d7d5 c4b5 a7a6 b5c6 b7c6 "
+    "e4e5 f6d7 d3d4 c5d4 f3d4 c6c5 d4f3 c8b7 d1e2 c5c4 f3d4 e7c5 a1d1 d8c7 d4f3 a8d8 f4e3 c5e3 "
+    "e2e3 d7c5 a2a4 c5e4 c3e4 d5e4 f3g5 c7e5 b2b4 d8d1 f1d1 b7d5 d1d4 f7f5 f2f4 e5d6 c2c3 h7h6 "
+    "g5h3 e6e5 f4e5 d6e5 h3f4 f8d8 d4d5 d8d5 f4d5 e5d5 e3d4 d5d4 c3d4 c4c3 d4d5 c3c2 d5d6 c2c1q "
+    "g1f2 c1c6 a4a5 c6d6 ",
+    "e2e4 c7c5 g1f3 b8c6 f1c4 e7e6 e1g1 d7d6 d2d3 h7h6 a2a3 f8e7 b2b4 c5b4 a3b4 c6b4 c1a3 b4c6 "
+    "b1c3 g8f6 f1e1 c8d7 e4e5 d6e5 f3e5 c6e5 e1e5 e8g8 a3e7 d8e7 c3b5 d7b5 c4b5 f8d8 d3d4 a7a6 "
+    "b5c4 b7b5 c4b3 e7b4 c2c3 b4c3 b3c2 c3d4 d1d4 d8d4 a1a5 d4d2 c2b3 d2b2 b3d1 b2b1 e5e1 b5b4 "
+    "a5a4 a6a5 a4a2 b4b3 a2a3 b3b2 a3a2 f6d5 d1b3 b1e1 ",
 };
 
 }  // namespace

@@ -1,0 +1,37 @@
+# Fails if a folder of ROOT includes one that comes after it, or LibTorch where it may not.
+#
+#   cmake -DROOT=src -P check_layers.cmake
+cmake_minimum_required(VERSION 3.25)
+
+set(layers util net report chess engine data model convert runtime torch predict play eval train api
+           uci server bot cli)
+set(torch_layers torch train)
+
+file(GLOB_RECURSE sources RELATIVE "${ROOT}" "${ROOT}/*.h" "${ROOT}/*.cpp")
+if(NOT sources)
+  message(FATAL_ERROR "no sources under ${ROOT}")
+endif()
+foreach(source IN LISTS sources)
+  string(REGEX MATCH "^[^/]+" layer "${source}")
+  list(FIND layers "${layer}" rank)
+  if(rank EQUAL -1)
+    message(SEND_ERROR "${source}: '${layer}' is not a layer")
+  endif()
+  file(STRINGS "${ROOT}/${source}" includes REGEX "^ *# *include")
+  foreach(line IN LISTS includes)
+    if(line MATCHES "<(ATen|c10|torch)/|\"torch/")
+      if(NOT layer IN_LIST torch_layers)
+        message(SEND_ERROR "${source}: only torch/ and train/ may use LibTorch")
+      endif()
+    elseif(line MATCHES "<hwy/")
+      if(NOT source MATCHES "^runtime/kernels/")
+        message(SEND_ERROR "${source}: SIMD belongs in runtime/kernels/")
+      endif()
+    elseif(line MATCHES "\"([^/\"]+)")
+      list(FIND layers "${CMAKE_MATCH_1}" included)
+      if(included EQUAL -1 OR included GREATER rank)
+        message(SEND_ERROR "${source}: may not include from '${CMAKE_MATCH_1}'")
+      endif()
+    endif()
+  endforeach()
+endforeach()

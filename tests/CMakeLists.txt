@@ -1,0 +1,38 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(Python COMPONENTS Interpreter REQUIRED)
+include(GoogleTest)
+
+# The tests are not what has to be fast, and they build twice as quickly this way.
+add_compile_options(-O1)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+hunch_sources(support_sources tests/support)
+add_library(hunch_test_support STATIC ${support_sources})
+target_include_directories(hunch_test_support PUBLIC .)
+target_link_libraries(hunch_test_support PUBLIC hunch_core GTest::gtest)
+
+hunch_sources(core_tests tests/core)
+add_executable(core-tests ${core_tests})
+target_link_libraries(core-tests PRIVATE hunch_test_support)
+target_precompile_headers(core-tests PRIVATE support/support.h <nlohmann/json.hpp>)
+gtest_discover_tests(core-tests TEST_FILTER "-Slow*")
+gtest_discover_tests(core-tests TEST_FILTER "Slow*" PROPERTIES LABELS slow)
+
+hunch_sources(training_tests tests/training)
+add_executable(training-tests ${training_tests})
+target_link_libraries(training-tests PRIVATE hunch_test_support hunch_training)
+gtest_discover_tests(training-tests DISCOVERY_TIMEOUT 60)
+
+add_test(NAME layers COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}/src"
+                             -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")
+
+# The programs as users meet them, with python-chess as a second opinion.
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME "cli.${name}" COMMAND Python::Interpreter -m pytest -q -rs -p no:cacheprovider "${script}")
+  set_tests_properties("cli.${name}" PROPERTIES
+    ENVIRONMENT "HUNCH_BINARY=$<TARGET_FILE:hunch>"
+    SKIP_RETURN_CODE 77
+    COST 100)
+endforeach()

@@ -1,0 +1,128 @@
+#include <cstdlib>
+
+#include "chess/movegen.h"
+#include "chess/notation.h"
+#include "eval/moves.h"
+#include "play/sampling.h"
+#include "predict/network_predictor.h"
+#include "support/networks.h"
+#include "support/support.h"
+
+namespace {
+
+thread_local size_t allocations = 0;
+
+void* counted(size_t size, size_t alignment) {
+  ++allocations;
+  void* memory = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+
+}  // namespace
+
+// Not inlined, or GCC takes the pairing of new with free() for a mistake.
+[[gnu::noinline]] void* operator new(size_t size) {
+  return counted(size, alignof(std::max_align_t));
+}
+[[gnu::noinline]] void* operator new(size_t size, std::align_val_t alignment) {
+  return counted(size, static_cast<size_t>(alignment));
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, size_t) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::align_val_t) noexcept {
+  std::free(memory);
+}
+
+namespace hunch {
+namespace {
+
+std::vector<float> probabilities(const Prediction& prediction) {
+  std::vector<float> values;
+  for (const MovePrediction& move : prediction.moves) values.push_back(move.p);
+  values.push_back(prediction.wdl->win);
+  return values;
+}
+
+class Predictions : public testing::Test {
+ protected:
+  Predictions() {
+    Random random(7);
+    for (int i = 0; i < 30; ++i) games.push_back(random_game(random, 4 * i));
+    games[5] = game_of("f3 e6 g4 Qh4");
+    for (const Game& game : games) queries.push_back({&game, {.elo = 1500}});
+  }
+
+  std::unique_ptr<Predictor> predictor = make_predictor(noisy_model({}), "test");
+  std::vector<Game> games;
+  std::vector<Query> queries;
+};
+
+TEST_F(Predictions, CoverTheLegalMovesLikeliestFirst) {
+  for (const Game& game : games) {
+    const Prediction prediction = predictor->predict(game, {});
+    ASSERT_EQ(std::ssize(prediction.moves), MoveList(game.position()).size());
+    EXPECT_TRUE(std::ranges::is_sorted(prediction.moves, std::greater(), &MovePrediction::p));
+    double sum = 0;
+    for (const MovePrediction& move : prediction.moves)
+      sum += game.position().is_legal(move.move) ? move.p : 0;
+    EXPECT_NEAR(sum, prediction.moves.empty() ? 0 : 1, 1e-9);
+    EXPECT_NEAR(prediction.wdl->win + prediction.wdl->draw + prediction.wdl->loss, 1, 1e-9);
+  }
+  EXPECT_EQ(predictor->predict(games[5], {}).wdl->loss, 1);
+}
+
+TEST_F(Predictions, AreTheSameAloneInABatchAndOnManyThreads) {
+  std::vector<Prediction> together(games.size());
+  predictor->predict(queries, together);
+  ThreadPool(4).for_each(10 * games.size(), [&](size_t number) {
+    const size_t i = number % games.size();
+    EXPECT_EQ(probabilities(predictor->predict(games[i], queries[i].context)),
+              probabilities(together[i]));
+  });
+}
+
+TEST_F(Predictions, AllocateNothingOnceWarm) {
+  std::vector<Prediction> predictions(games.size());
+  const size_t cold = allocations;
+  predictor->predict(queries, predictions);
+  const size_t warm = allocations;
+  predictor->predict(queries, predictions);
+  EXPECT_GT(warm, cold);
+  EXPECT_EQ(allocations, warm);
+}
+
+TEST(HumanModel, PlaysLikeAPerson) {
+  const auto predictor = open_predictor({});
+  const auto best = [&](const Game& game) {
+    return to_san(game.position(), predictor->predict(game, {.elo = 1500}).moves[0].move);
+  };
+  EXPECT_EQ(best(game_of("")), "e4");
+  EXPECT_EQ(best(game_of("e4 d5 exd5")), "Qxd5");
+  EXPECT_EQ(best(game_of("e4 e5 Bc4 Nc6 Qh5 Nf6")), "Qxf7#");
+  EXPECT_EQ(best(game_of("", "r5k1/5ppp/8/8/8/8/5PPP/6K1 b - -")), "Ra1#");
+  EXPECT_GT(predictor->predict(game_of("e4 e5 Nf3 Qh4 Nxh4"), {.elo = 1500}).wdl->loss, 0.7);
+}
+
+TEST(Sampling, FollowsTemperatureAndTopP) {
+  const std::vector<MovePrediction> moves = {
+      {Move(0, 1), 0.6}, {Move(0, 2), 0.3}, {Move(0, 3), 0.1}};
+  const auto chances = [&](Sampling sampling) {
+    const auto values = play_probabilities(moves, sampling);
+    return std::vector<float>(values.begin(), values.end());
+  };
+  EXPECT_TRUE(all_near(chances({1, 1}), {{0.6, 0.3, 0.1}}, 1e-6));
+  EXPECT_TRUE(all_near(chances({0.5, 1}), {{36 / 46.0, 9 / 46.0, 1 / 46.0}}, 1e-6));
+  EXPECT_TRUE(all_near(chances({1, 0.8}), {{2 / 3.0, 1 / 3.0, 0}}, 1e-6));
+  for (const Sampling greedy : {Sampling{0, 1}, Sampling{1e-9, 1}, Sampling{1, 0}}) {
+    EXPECT_TRUE(all_near(chances(greedy), {{1, 0, 0}}, 0));
+  }
+
+  Random random(8);
+  std::vector<float> shares(3);
+  for (int i = 0; i < 20'000; ++i) shares[sample_move(moves, {}, random)] += 1 / 20'000.0F;
+  EXPECT_TRUE(all_near(shares, {{0.6, 0.3, 0.1}}, 0.01));
+}
+
+}  // namespace
+}  // namespace hunch

@@ -1,0 +1,117 @@
+#include "train/learner.h"
+
+#include "model/network.h"
+#include "support/networks.h"
+#include "support/support.h"
+#include "train/training_data.h"
+
+namespace hunch {
+namespace {
+
+class Learning : public testing::Test {
+ protected:
+  Learning() {
+    Random random(10);
+    std::string text;
+    for (int i = 0; i < 4; ++i)
+      text +=
+          write_pgn(random_game(random, 12), {}, i % 2 == 0 ? Result::WhiteWins : Result::Unknown);
+    config.data.paths = {folder.write("games.pgn", text).string()};
+    config.data.validation = 0;
+    config.model = {.width = 16, .depth = 1, .heads = 2, .policy_width = 32};
+    config.train.micro_batch = 16;
+    config.train.precision = "fp32";
+    config.train.ema = 0;
+    data.emplace(config.data, folder / "data", 1);
+  }
+
+  std::vector<Examples> load(uint64_t first, uint64_t count, bool augment = false) {
+    return Loader(data->train(), *encoder, config, 0, augment).load(first, count, pool);
+  }
+
+  Tensors weights_after(int steps, int threads) {
+    const Graph graph = build_network(config.model, *encoder);
+    ThreadPool workers(threads);
+    Learner learner(graph, config.train, noisy_weights(graph, 0), workers);
+    for (int step = 1; step <= steps; ++step) learner.train(load(0, 48), step, 1);
+    return learner.averaged_weights();
+  }
+
+  TempFolder folder;
+  RunConfig config;
+  std::optional<TrainingData> data;
+  std::unique_ptr<Encoder> encoder = make_encoder({});
+  ThreadPool pool{2};
+};
+
+TEST(Schedule, WarmsUpHoldsAndDecays) {
+  TrainConfig config;
+  config.warmup = 0.1;
+  config.decay = 0.4;
+  for (const auto [progress, rate] :
+       {std::pair{0.0, 0.0}, {0.05, 0.5}, {0.1, 1}, {0.6, 1}, {0.9, 0.25}, {1.2, 0}}) {
+    EXPECT_NEAR(rate_factor(config, progress), rate, 1e-9) << progress;
+  }
+}
+
+TEST_F(Learning, AnExampleDependsOnlyOnItsNumber) {
+  const Examples later = load(0, 64, true)[3];
+  const Examples alone = load(48, 16, true)[0];
+  EXPECT_EQ(later.played, alone.played);
+  EXPECT_EQ(later.batch.columns[2].floats, alone.batch.columns[2].floats);
+  EXPECT_NE(later.played, load(0, 16, true)[0].played) << "the second pass has another order";
+}
+
+TEST_F(Learning, EachPassSeesEveryPositionWithItsResult) {
+  std::map<int, int> results;
+  for (const Examples& examples : load(48, 48)) {
+    for (const int result : examples.result) ++results[result];
+  }
+  EXPECT_EQ(results, (std::map<int, int>{{-1, 24}, {0, 12}, {2, 12}}));
+}
+
+TEST_F(Learning, OverfitsASmallBatch) {
+  for (const auto& [precision, optimizer] : {std::pair{"fp32", "adamw"}, {"bf16", "muon"}}) {
+    config.train.precision = precision;
+    config.train.optimizer = optimizer;
+    config.train.adam_lr = config.train.muon_lr = 0.02;
+    const Graph graph = build_network(config.model, *encoder);
+    Learner learner(graph, config.train, initial_weights(graph, 0), pool);
+    const auto batches = load(0, 16);
+    EXPECT_GT(learner.evaluate(batches).means()["policy_loss"], 2.5);
+    for (int step = 1; step <= 60; ++step) learner.train(batches, step, 1);
+    auto means = learner.evaluate(batches).means();
+    EXPECT_LT(means["policy_loss"], 0.4) << precision;
+    EXPECT_LT(means["result_loss"], 0.3) << precision;
+  }
+}
+
+TEST_F(Learning, DoesNotDependOnThreads) {
+  config.model.dropout = 0.1;
+  EXPECT_EQ(weights_after(3, 1), weights_after(3, 3));
+}
+
+TEST_F(Learning, MicroBatchesAddUpToTheWhole) {
+  const Tensors parts = weights_after(1, 2);
+  config.train.micro_batch = 48;
+  const char* name = "blocks.0.ffn.up.weight";
+  EXPECT_TRUE(all_near(weights_after(1, 2).at(name).values, parts.at(name).values, 1e-5));
+}
+
+TEST_F(Learning, ClipsTheGradient) {
+  config.train.clip = 0.01;
+  config.train.optimizer = "adamw";
+  const Graph graph = build_network(config.model, *encoder);
+  Learner learner(graph, config.train, noisy_weights(graph, 0), pool);
+  EXPECT_GT(learner.train(load(0, 16), 1, 1).means()["gradient_norm"], 0.1);
+  double squares = 0;
+  for (const auto& [name, tensor] : learner.state()) {
+    for (const double value : tensor.values)
+      squares += name.starts_with("mean/") ? value * value : 0;
+  }
+  // After one step, AdamW's first moment is a tenth of the gradient.
+  EXPECT_NEAR(std::sqrt(squares), 0.001, 1e-6);
+}
+
+}  // namespace
+}  // namespace hunch

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Run through `./run lint [FILE...]` or `./run format`, which provide the tools.
+set -euo pipefail
+
+mapfile -t cpp < <(find src tests bench -name '*.cpp' -o -name '*.h' | sort)
+
+if [[ ${1:-} == --fix ]]; then
+  clang-format -i "${cpp[@]}"
+  ruff format --quiet tests
+  exit
+fi
+
+clang-format --dry-run --Werror "${cpp[@]}"
+ruff format --check --quiet tests
+ruff check --quiet tests
+shellcheck run .ci/run tools/*.sh
+
+cmake --preset lint --log-level=ERROR >/dev/null
+# clang must read the standard library that the compiler uses, not this machine's.
+toolchain=(--extra-arg="--sysroot=$CONDA_BUILD_SYSROOT"
+  --extra-arg="--gcc-install-dir=$(dirname "$("$CXX" -print-libgcc-file-name)")")
+printf '%s\n' "${@:-${cpp[@]}}" | grep '\.cpp$' |
+  xargs -P "$(nproc)" -n 1 clang-tidy -p build/lint --quiet "${toolchain[@]}"
+echo "lint: clean"
