@@ -21,6 +21,7 @@ find_package(indicators CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(BOOST_MATH_INCLUDE_DIR boost/math/special_functions/beta.hpp REQUIRED)
 find_path(PHMAP_INCLUDE_DIR parallel_hashmap/phmap.h REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
@@ -30,13 +31,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 # Everything that works without LibTorch.
-hunch_sources(core_sources src/util src/chess src/data src/model src/runtime src/predict src/play
-              src/eval src/uci)
+hunch_sources(core_sources src/util src/report src/chess src/engine src/data src/model src/runtime
+              src/predict src/play src/eval src/uci)
 add_library(hunch_core STATIC ${core_sources})
 hunch_embed(hunch_core embedded_presets "presets/*.toml")
 hunch_embed(hunch_core embedded_models "models/*.safetensors")
 target_include_directories(hunch_core PUBLIC src)
-target_include_directories(hunch_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${PHMAP_INCLUDE_DIR})
+target_include_directories(hunch_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${PHMAP_INCLUDE_DIR}
+                           ${BOOST_MATH_INCLUDE_DIR})
 target_compile_definitions(hunch_core PUBLIC HUNCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hunch_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads

@@ -22,8 +22,10 @@ TimeControl TimeControl::parse_or_fail(std::string_view text) {
   fail("{} is not a time control; give seconds and increment, as in 180+2", quote(text));
 }
 
+std::string TimeControl::to_string() const { return fmt::format("{}+{}", base, increment); }
+
 Speed TimeControl::speed() const {
-  const double expected = base + 40 * increment;
+  const double expected = expected_seconds();
   if (expected < 30) return Speed::UltraBullet;
   if (expected < 180) return Speed::Bullet;
   if (expected < 480) return Speed::Blitz;

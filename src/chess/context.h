@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace hunch {
@@ -34,6 +35,9 @@ struct TimeControl {
   static std::optional<TimeControl> parse(std::string_view text);
   static TimeControl parse_or_fail(std::string_view text);
 
+  std::string to_string() const;
+  /// The time that a side has for a game of 40 moves.
+  double expected_seconds() const { return base + 40 * increment; }
   Speed speed() const;
   bool operator==(const TimeControl&) const = default;
 };

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "chess/notation.h"
 #include "chess/pgn.h"
 
 namespace hunch {
 
-std::string write_pgn(const Game& game, PgnTags tags, Result result) {
+std::string write_pgn(const Game& game, PgnTags tags, Result result,
+                      std::span<const std::optional<double>> clocks) {
   constexpr size_t kLineWidth = 79;
   tags.emplace_back("Result", to_string(result));
   if (game.start() != Position::start()) {
@@ -37,6 +40,12 @@ std::string write_pgn(const Game& game, PgnTags tags, Result result) {
     const bool white = position.turn() == White;
     if (white || ply == 0) append(fmt::format("{}{}", position.move_number(), white ? "." : "..."));
     append(to_san(position, game.moves()[ply]));
+    if (ply < std::ssize(clocks) && clocks[ply]) {
+      const auto ticks = std::llround(*clocks[ply] * 100);
+      const std::string fraction = ticks % 100 == 0 ? "" : fmt::format(".{:02}", ticks % 100);
+      append(fmt::format("{{[%clk {}:{:02}:{:02}{}]}}", ticks / 360'000, ticks / 6000 % 60,
+                         ticks / 100 % 60, fraction));
+    }
   }
   append(to_string(result));
   return text + '\n';

@@ -6,12 +6,14 @@
 namespace hunch {
 
 void add_bench_command(CLI::App& app);
+void add_calibrate_command(CLI::App& model);
 void add_data_commands(CLI::App& app);
 void add_eval_commands(CLI::App& app);
 void add_model_commands(CLI::App& app);
 void add_perft_command(CLI::App& app);
 void add_play_command(CLI::App& app);
 void add_predict_command(CLI::App& app);
+void add_sample_command(CLI::App& data);
 void add_train_command(CLI::App& app);
 void add_uci_command(CLI::App& app);
 

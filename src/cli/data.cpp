@@ -116,6 +116,7 @@ void add_data_commands(CLI::App& app) {
   add_command(data, "check", "Read PGN files without filters and say what is in them",
               add_check_flags, check);
   add_command(data, "info", "Verify a dataset and say what is in it", add_info_flags, info);
+  add_sample_command(data);
 }
 
 }  // namespace hunch

@@ -62,7 +62,7 @@ std::string draw_prediction(const Position& position, const Prediction& predicti
   for (const MovePrediction& move : prediction.moves) {
     text += fmt::format("  {:<8}{:<6}{:>5.1f}%", to_san(position, move.move), to_uci(move.move),
                         100 * move.p);
-    if (move.think_seconds) text += fmt::format("{:>7.1f} s", *move.think_seconds);
+    if (move.think) text += fmt::format("{:>7.1f} s", move.think->median());
     text += bar(move.p) + '\n';
   }
   return text;

@@ -23,9 +23,24 @@ void add_threads_flag(CLI::App& command, int& threads) {
 void add_model_flags(CLI::App& command, ModelChoice& choice) {
   command.add_option("--model", choice.model, "A built-in model, a model file or a run folder")
       ->capture_default_str();
-  command.add_option("--precision", choice.precision, "Of the runtime's arithmetic")
+  add_precision_flag(command, choice.precision);
+}
+
+void add_precision_flag(CLI::App& command, std::string& precision) {
+  command.add_option("--precision", precision, "Of the runtime's arithmetic")
       ->check(CLI::IsMember({"fp32", "bf16", "int8"}))
       ->capture_default_str();
+}
+
+void add_overwrite_flag(CLI::App& command, bool& overwrite) {
+  command.add_flag("--overwrite", overwrite, "Replace a file that is already there");
+}
+
+void check_output(const fs::path& path, bool overwrite) {
+  if (fs::exists(path) && !fs::is_regular_file(path)) fail("{} is not a plain file", path.string());
+  if (fs::exists(path) && !overwrite)
+    fail("{} already exists; add --overwrite to replace it", path.string());
+  const AtomicFile trial(path);
 }
 
 void add_sampling_flags(CLI::App& command, Sampling& sampling, std::optional<uint64_t>& seed) {

@@ -28,8 +28,13 @@ CLI::Validator within(Range range);
 
 void add_json_flag(CLI::App& command, bool& json);
 void add_threads_flag(CLI::App& command, int& threads);
+void add_precision_flag(CLI::App& command, std::string& precision);
 void add_model_flags(CLI::App& command, ModelChoice& choice);
 void add_sampling_flags(CLI::App& command, Sampling& sampling, std::optional<uint64_t>& seed);
+
+void add_overwrite_flag(CLI::App& command, bool& overwrite);
+/// Fails now, rather than after the work, if a file cannot be written or would replace one unasked.
+void check_output(const fs::path& path, bool overwrite);
 
 /// A flag for each field: min_elo becomes --min-elo, and a true-by-default bots becomes --no-bots.
 template <Settings T>
@@ -38,7 +43,8 @@ void add_settings_flags(CLI::App& command, T& settings, const std::string& group
     std::ranges::replace(key, '_', '-');
     CLI::Option* option = nullptr;
     if constexpr (std::is_same_v<F, bool>) {
-      option = command.add_flag(fmt::format("--{0},!--no-{0}", key), value, help);
+      option =
+          command.add_flag(value ? fmt::format("--{0},!--no-{0}", key) : "--" + key, value, help);
     } else {
       option = command.add_option("--" + key, value, help);
     }

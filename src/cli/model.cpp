@@ -36,7 +36,7 @@ void add_init_flags(CLI::App& command, Options& options) {
   add_preset_flags(command, options)->required();
   command.add_option("-o,--output", options.output, "The model file to write")->required();
   command.add_option("--seed", options.seed, "Default: 0")->check(within({0, 0x1p53}));
-  command.add_flag("--overwrite", options.overwrite, "Replace a file that is already there");
+  add_overwrite_flag(command, options.overwrite);
 }
 
 Json describe(const ModelSpec& spec) {
@@ -55,14 +55,16 @@ void info(const Options& options) {
   Json report = {{"model", options.model}, {"identity", model.identity()}};
   report.update(describe(model.spec));
   report["training"] = model.training;
-  if (!options.json) report["training"].erase("config");
+  report["calibration"] = model.calibration ? model.calibration->to_json() : Json::object();
+  if (!options.json) {
+    for (const char* key : {"config", "from"}) report["training"].erase(key);
+    if (model.calibration) report["calibration"] = model.calibration->origin;
+  }
   print_report(report, options.json);
 }
 
 void init(const Options& options) {
-  if (fs::exists(options.output) && !options.overwrite) {
-    fail("{} already exists; add --overwrite to replace it", options.output.string());
-  }
+  check_output(options.output, options.overwrite);
   const ModelSpec spec = preset_spec(options.preset, options.assignments);
   save_model({spec, initial_weights(build_network(spec, *make_encoder(spec)), options.seed)},
              options.output);
@@ -79,6 +81,7 @@ void add_model_commands(CLI::App& app) {
   add_command(model, "info", "Size, architecture and training of a model or a preset",
               add_info_flags, info);
   add_command(model, "init", "Write an untrained model", add_init_flags, init);
+  add_calibrate_command(model);
 }
 
 }  // namespace hunch

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <iostream>
+#include <thread>
 
 #include "chess/movegen.h"
 #include "chess/notation.h"
@@ -9,6 +10,8 @@
 #include "cli/display.h"
 #include "cli/flags.h"
 #include "cli/output.h"
+#include "play/player.h"
+#include "util/progress.h"
 #include "util/system.h"
 
 namespace hunch {
@@ -19,7 +22,8 @@ constexpr std::string_view kHelp =
     "  hint    what players of this rating play here    moves   every legal move\n"
     "  undo    take your last move back                 board   show the board again\n"
     "  fen     this position                            pgn     the game so far\n"
-    "  resign  give up                                  quit    leave\n";
+    "  draw    offer a draw                             resign  give up\n"
+    "  quit    leave\n";
 
 struct Options {
   ModelChoice model;
@@ -27,6 +31,8 @@ struct Options {
   std::string color = "white";
   std::string fen{kStartFen};
   std::string moves;
+  std::string time_control;
+  double max_wait = 20;
   Sampling sampling;
   std::optional<uint64_t> seed;
 };
@@ -36,13 +42,15 @@ class TerminalGame {
   explicit TerminalGame(const Options& options)
       : options_(options),
         predictor_(open_predictor(options.model)),
-        random_(options.seed ? *options.seed : fresh_seed()),
+        seed_(options.seed ? *options.seed : fresh_seed()),
+        player_(seed_),
         game_(Position::from_fen(options.fen)) {
     game_.play_text(options.moves);
     const size_t color = index_of_name("colour", options.color,
                                        std::array<std::string_view, 3>{"white", "black", "random"});
-    human_ = kColors[color == 2 ? random_.below(2) : color];
-    context_.elo = context_.opponent_elo = options.elo;
+    human_ = kColors[color == 2 ? Random(seed_, 2).below(2) : color];
+    if (!options.time_control.empty()) control_ = TimeControl::parse_or_fail(options.time_control);
+    if (control_) clocks_.fill(std::max(control_->base, control_->increment));
   }
 
   void run() {
@@ -61,14 +69,56 @@ class TerminalGame {
         show_board();
         playing = take_turn();
       } else {
-        reply();
+        playing = reply();
       }
     }
     if (game_.plies() > 0) print('\n' + pgn());
   }
 
  private:
-  void show_board() const { print(draw_board(game_, human_, wants_colour(stdout))); }
+  void show_board() const {
+    print(draw_board(game_, human_, wants_colour(stdout)));
+    if (control_)
+      print(fmt::format("You {}, Hunch {}\n", format_duration(clocks_[human_]),
+                        format_duration(clocks_[~human_])));
+  }
+
+  Context context(Color color) const {
+    if (!control_) return {options_.elo, options_.elo};
+    return {options_.elo, options_.elo, control_, clocks_[color], clocks_[~color]};
+  }
+
+  Prediction predict() const {
+    return predictor_->predict(game_, context(game_.position().turn()));
+  }
+
+  /// False, so that a turn can return it.
+  bool end(Result result, std::string_view reason) {
+    result_ = result;
+    print(fmt::format("{}\n", reason));
+    return false;
+  }
+
+  /// Plays a move that took `seconds`. False if the flag fell first.
+  bool play(Move move, double seconds) {
+    const Color color = game_.position().turn();
+    // As on Lichess, the clocks start once both sides have moved.
+    if (control_ && game_.plies() >= 2) {
+      if (seconds > clocks_[color]) {
+        const bool bare_king = !several(game_.position().pieces(~color));
+        return end(bare_king ? Result::Draw : win_for(~color),
+                   fmt::format("{} is out of time.", color_name(color)));
+      }
+      clocks_[color] += control_->increment - seconds;
+    }
+    game_.play(move);
+    return true;
+  }
+
+  bool draw_is_accepted() const {
+    const auto yours = predict().wdl;
+    return yours && accepts_draw(game_, context(~human_), {yours->loss, yours->draw, yours->win});
+  }
 
   std::string move_number() const {
     return fmt::format("{}{}", game_.position().move_number(),
@@ -83,17 +133,24 @@ class TerminalGame {
         game_, {{"Event", "Casual game"}, {"White", name(White)}, {"Black", name(Black)}}, result_);
   }
 
-  void reply() {
-    const Prediction prediction = predictor_->predict(game_, context_);
-    const Move move =
-        prediction.moves[sample_move(prediction.moves, options_.sampling, random_)].move;
-    print(fmt::format("Hunch plays {} {}\n", move_number(), to_san(game_.position(), move)));
-    game_.play(move);
+  /// False if the game ends here instead.
+  bool reply() {
+    const Prediction prediction = predict();
+    const Context own = context(~human_);
+    if (player_.resigns(game_, own, prediction)) return end(win_for(human_), "Hunch resigns.");
+    const Decision decision = player_.choose(game_, own, prediction.moves, options_.sampling);
+    if (control_)
+      std::this_thread::sleep_for(
+          std::chrono::duration<double>(std::min(decision.seconds, options_.max_wait)));
+    print(
+        fmt::format("Hunch plays {} {}\n", move_number(), to_san(game_.position(), decision.move)));
+    return play(decision.move, decision.seconds);
   }
 
   /// Reads until the position changes. False if the game ends here instead.
   bool take_turn() {
     const int plies = game_.plies();
+    const Stopwatch thinking;
     while (game_.plies() == plies) {
       print(fmt::format("Your move: {} ", move_number()));
       std::string line;
@@ -101,14 +158,13 @@ class TerminalGame {
       // Nothing echoes what comes through a pipe.
       if (!is_terminal(stdin) || std::cin.eof()) print(line + '\n');
       const std::string word = to_lower(trim(line));
-      if (word == "resign") {
-        result_ = win_for(~human_);
-        print("You resign.\n");
-      }
-      if (word == "resign" || word == "quit" || word == "exit") return false;
+      if (word == "resign") return end(win_for(~human_), "You resign.");
+      if (word == "draw" && draw_is_accepted()) return end(Result::Draw, "Hunch accepts the draw.");
+      if (word == "quit" || word == "exit") return false;
+      if (word.empty() || answer(word)) continue;
       try {
-        if (!word.empty() && !answer(word))
-          game_.play(parse_move(game_.position(), trim(strip_move_number(trim(line)))));
+        return play(parse_move(game_.position(), trim(strip_move_number(trim(line)))),
+                    thinking.seconds());
       } catch (const Error& error) {
         print(fmt::format("{}. Type moves for the legal ones, or help.\n", error.what()));
       }
@@ -122,7 +178,7 @@ class TerminalGame {
     if (word == "help" || word == "?") {
       print(kHelp);
     } else if (word == "hint") {
-      Prediction prediction = predictor_->predict(game_, context_);
+      Prediction prediction = predict();
       prediction.moves.resize(std::min<size_t>(prediction.moves.size(), 5));
       print(draw_prediction(position, prediction));
     } else if (word == "moves") {
@@ -135,6 +191,8 @@ class TerminalGame {
     } else if (word == "undo") {
       game_.undo();
       game_.undo();
+    } else if (word == "draw") {
+      print("Hunch plays on.\n");
     } else if (word == "board") {
       show_board();
     } else if (word == "fen") {
@@ -149,9 +207,11 @@ class TerminalGame {
 
   const Options& options_;
   std::unique_ptr<Predictor> predictor_;
-  Random random_;
+  uint64_t seed_;
+  Player player_;
   Game game_;
-  Context context_;
+  std::optional<TimeControl> control_;
+  std::array<double, 2> clocks_{};
   Color human_ = White;
   Result result_ = Result::Unknown;
 };
@@ -161,6 +221,13 @@ void add_flags(CLI::App& command, Options& options) {
       ->check(within({0, kHighestRating}))
       ->capture_default_str();
   command.add_option("--color,--colour", options.color, "Yours: white, black or random")
+      ->capture_default_str();
+  command.add_option("--time-control", options.time_control,
+                     "Play with clocks, in seconds: 180+2. Hunch then takes a person's time");
+  command
+      .add_option("--max-wait", options.max_wait,
+                  "The most seconds that Hunch really waits; its clock runs in full")
+      ->check(within({}))
       ->capture_default_str();
   command.add_option("--fen", options.fen, "Start from this position");
   command.add_option("--moves", options.moves, "Start after these moves");

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <iostream>
 
 #include "chess/notation.h"
@@ -14,6 +16,7 @@ struct Options {
   ModelChoice model;
   Json request = Json::object();  ///< The flags, as a batch line would give them.
   int top = 0;
+  bool embedding = false;
   bool batch = false;
   bool json = false;
 };
@@ -40,6 +43,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_request_flag<double>(command, request, "opponent_clock", "Seconds left for the other side");
   add_model_flags(command, options.model);
   command.add_option("--top", options.top, "Give only this many moves")->check(within({1, 1000}));
+  command.add_flag("--embedding", options.embedding, "Also give the position's embedding");
   command.add_flag("--batch", options.batch,
                    "Answer JSON Lines from stdin; other flags become their defaults");
   add_json_flag(command, options.json);
@@ -49,6 +53,7 @@ Prediction predict(const Predictor& predictor, const Request& request, const Opt
   Prediction prediction = predictor.predict(request.game, request.context);
   if (options.top > 0 && options.top < std::ssize(prediction.moves))
     prediction.moves.resize(options.top);
+  if (!options.embedding) prediction.embedding.clear();
   return prediction;
 }
 
@@ -90,6 +95,8 @@ void run(const Options& options) {
                     *request.context.elo, predictor->name()));
   if (const auto outcome = request.game.outcome(true)) print(describe_outcome(*outcome) + '\n');
   print(draw_prediction(position, prediction));
+  if (options.embedding)
+    print(fmt::format("\nembedding {:.4f}\n", fmt::join(prediction.embedding, " ")));
 }
 
 }  // namespace

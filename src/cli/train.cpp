@@ -15,10 +15,17 @@ struct Options {
 void add_flags(CLI::App& command, Options& options) {
   TrainRequest& request = options.request;
   command.add_option("--preset", request.preset,
-                     "A built-in preset or a TOML file (default: hunch)");
+                     "A built-in preset or a TOML file (default: hunch, or finetune with --from)");
   command.add_option("--data", request.data, "Datasets, PGN files or folders of PGN files");
-  command.add_option("-o,--output", request.folder, "The run's folder; an existing run is resumed")
-      ->required();
+  command.add_option(
+      "-o,--output", request.folder,
+      "The run's folder; an existing run is resumed. With --player it is runs/NAME by default");
+  command.add_option("--from", request.from, "Fine-tune this model");
+  command.add_option("--player", request.player, "Learn from this player's moves only");
+  command
+      .add_option("--freeze", request.freeze,
+                  "Parts to leave as they are: trunk, policy, result, time, blocks.0, ...")
+      ->delimiter(',');
   auto* minutes = command.add_option("--minutes", request.minutes, "Train for this long in all")
                       ->check(within({0.001, 1e7}));
   command.add_option("--steps", request.steps, "Train for this many steps in all")
@@ -34,7 +41,14 @@ void add_flags(CLI::App& command, Options& options) {
 }
 
 void run(const Options& options) {
-  print_report(run_training(options.request, program_arguments()), options.json);
+  TrainRequest request = options.request;
+  if (request.folder.empty()) {
+    if (request.player.empty()) throw CLI::RequiredError("--output");
+    std::string name = request.player;
+    std::ranges::replace_if(name, [](char c) { return c == '/' || c == '.' || c == ' '; }, '_');
+    request.folder = fs::path("runs") / name;
+  }
+  print_report(run_training(request, program_arguments()), options.json);
 }
 
 }  // namespace

@@ -50,12 +50,10 @@ std::optional<std::string_view> Filter::rejection(const GameInfo& game) const {
   if ((terminations_ >> static_cast<int>(game.termination) & 1) == 0) return "termination";
   if (!within(game.plies, s.min_plies, s.max_plies)) return "length";
   if (game.has_bot && !s.bots) return "bot";
+  if (s.with_clocks && !game.has_clocks) return "clocks";
   if (since_ && (!game.time || *game.time < since_->begin)) return "date";
   if (until_ && (!game.time || *game.time >= until_->end)) return "date";
-  if (!s.player.empty() && !equals_ignoring_case(game.players[White], s.player) &&
-      !equals_ignoring_case(game.players[Black], s.player)) {
-    return "player";
-  }
+  if (!keeps_moves_of(game, White) && !keeps_moves_of(game, Black)) return "player";
   return std::nullopt;
 }
 

@@ -21,6 +21,7 @@ struct FilterSettings {
   int min_plies = 0;
   int max_plies = 0;
   bool bots = true;
+  bool with_clocks = false;
   std::string since;
   std::string until;
   std::string player;
@@ -35,6 +36,7 @@ struct FilterSettings {
     field("min_plies", min_plies, "The game has at least this many plies");
     field("max_plies", max_plies, "The game has at most this many plies");
     field("bots", bots, "Keep games with a BOT account");
+    field("with_clocks", with_clocks, "Keep only games with clocks");
     field("since", since, "Played in or after this year, month or day (2024, 2024-03, 2024-03-17)");
     field("until", until, "Played in or before this year, month or day");
     field("player", player, "One of the players has this name, in any letter case");
@@ -51,6 +53,11 @@ class Filter {
 
   /// The name of the first filter that the game fails, or nothing if it is kept.
   std::optional<std::string_view> rejection(const GameInfo& game) const;
+
+  /// False for the opponent of the player that the filter names, if it names one.
+  bool keeps_moves_of(const GameInfo& game, Color color) const {
+    return settings_.player.empty() || equals_ignoring_case(game.players[color], settings_.player);
+  }
 
  private:
   FilterSettings settings_;

@@ -106,19 +106,6 @@ uint64_t identity_of(const PgnGame& game, const GameRecord& record) {
 
 }  // namespace
 
-Context GameRecord::context(int ply) const {
-  Context context;
-  context.elo = info.elo[mover(ply)];
-  context.opponent_elo = info.elo[~mover(ply)];
-  context.time_control = info.time_control;
-  if (info.has_clocks) {
-    const auto base = info.time_control ? std::optional(info.time_control->base) : std::nullopt;
-    context.clock = ply >= 2 ? clocks[ply - 2] : base;
-    context.opponent_clock = ply >= 1 ? clocks[ply - 1] : base;
-  }
-  return context;
-}
-
 GameRecord to_record(const PgnGame& game) {
   constexpr std::array kEloTags = {"WhiteElo", "BlackElo"};
   constexpr std::array kTitleTags = {"WhiteTitle", "BlackTitle"};
@@ -141,6 +128,13 @@ GameRecord to_record(const PgnGame& game) {
   record.moves.reserve(game.moves.size());
   for (const PgnMove& move : game.moves) record.moves.push_back(move.move);
   read_clocks(game, record);
+  info.has_bot |= !game.tag(kBotTag).empty();
+  if (const std::string_view plies = game.tag(kPliesTag); !plies.empty()) {
+    record.marked_plies.emplace();
+    for (const std::string_view word : split_words(plies))
+      record.marked_plies->push_back(parse_number<int>(word).value_or(-1));
+    std::ranges::sort(*record.marked_plies);
+  }
   record.identity = identity_of(game, record);
   return record;
 }

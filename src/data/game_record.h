@@ -45,14 +45,28 @@ struct GameRecord {
   std::vector<std::optional<double>> clocks;
   /// Equal for two copies of one game. Set by to_record(), and not stored.
   uint64_t identity = 0;
+  /// In a test set, the plies to measure, in order. Not stored in datasets.
+  std::optional<std::vector<int>> marked_plies;
 
   Color mover(int ply) const { return ply % 2 == 0 ? start.turn() : ~start.turn(); }
 
   /// What the player of move `ply` knew before playing it.
   Context context(int ply) const;
+
+  /// The game's, unless the player went berserk: that halves the clock and ends the increment
+  /// without changing the tag.
+  std::optional<TimeControl> time_control_of(Color color) const;
+
+  /// How long move `ply` took. Nothing for each side's first move, which Lichess does not time,
+  /// and where the clocks do not add up.
+  std::optional<double> think_seconds(int ply) const;
 };
 
+inline constexpr std::string_view kPliesTag = "HunchPlies";
+inline constexpr std::string_view kBotTag = "HunchHasBot";
+
 GameRecord to_record(const PgnGame& game);
+std::string write_pgn(const GameRecord& record);
 
 /// A span of days, in seconds since 1970; `end` is the first second after it.
 struct DateSpan {

@@ -107,6 +107,8 @@ void Selection::add(const Dataset& dataset, const Filter& filter, const Split& s
     }
     blocks_.back().selected |= uint64_t{1} << (game - blocks_.back().first_game);
     ++games_;
+    for (const Color color : kColors)
+      positions_by_band_[rating_band(info.elo[color])] += (info.plies + ~color) / 2;
     positions_ += shard.plies(game);
   });
 }
@@ -147,6 +149,15 @@ void Selection::scan(int threads, const GameConsumer& consumer) const {
       };
     };
   });
+}
+
+void Selection::for_each_record(const std::function<void(std::string_view)>& visit) const {
+  for (size_t i = 0; i < blocks_.size(); ++i) {
+    for (uint64_t rest = blocks_[i].selected; rest != 0; rest &= rest - 1) {
+      visit(shards_[blocks_[i].shard]->record(blocks_[i].first_game + std::countr_zero(rest)));
+    }
+    if (i % 1024 == 0) limit_resident_pages();
+  }
 }
 
 void Selection::limit_resident_pages() const {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "data/bands.h"
 #include "data/dataset.h"
 #include "data/filter.h"
 #include "data/pgn_import.h"
@@ -19,6 +20,8 @@ class Selection {
 
   uint64_t games() const { return games_; }
   uint64_t positions() const { return positions_; }
+  /// By the mover's rating, to within a ply a game.
+  std::span<const uint64_t> positions_by_band() const { return positions_by_band_; }
   /// The games that the filter turned away, by reason.
   const Counts& rejected() const { return rejected_; }
 
@@ -27,6 +30,9 @@ class Selection {
 
   /// Feeds every game to `consumer`.
   void scan(int threads, const GameConsumer& consumer) const;
+
+  /// Each game as encode_game() wrote it.
+  void for_each_record(const std::function<void(std::string_view)>& visit) const;
 
   /// Call now and then during random reads: keeps a large dataset from counting as resident.
   void limit_resident_pages() const;
@@ -44,6 +50,7 @@ class Selection {
   std::vector<Block> blocks_;
   uint64_t games_ = 0;
   uint64_t positions_ = 0;
+  std::array<uint64_t, kBandNames.size()> positions_by_band_{};
   uint64_t bytes_ = 0;
   Counts rejected_;
 };

@@ -13,9 +13,8 @@ void GameSummary::add(const GameInfo& game) {
   ++speeds[std::string(kSpeedNames[static_cast<size_t>(game.speed)])];
   ++results[std::string(to_string(game.result))];
   ++terminations[std::string(kTerminationNames[static_cast<size_t>(game.termination)])];
-  if (const auto [white, black] = game.elo; white && black) {
-    ++ratings[(*white + *black) / 2 / kBandWidth * kBandWidth];
-  }
+  const auto [white, black] = game.elo;
+  ++ratings[rating_band(white && black ? std::optional((*white + *black) / 2) : std::nullopt)];
   if (game.time) {
     first_time = std::min(first_time, *game.time);
     last_time = std::max(last_time, *game.time);
@@ -32,8 +31,9 @@ GameConsumer GameSummary::consumer() {
 
 Json GameSummary::details() const {
   Json bands = Json::object();
-  for (const auto [low, count] : ratings)
-    bands[fmt::format("{}-{}", low, low + kBandWidth - 1)] = count;
+  for (size_t band = 0; band < ratings.size(); ++band) {
+    if (ratings[band] > 0) bands[kBandNames[band]] = ratings[band];
+  }
   Json json = {{"games_with_clocks", with_clocks},
                {"ratings", bands},
                {"speeds", speeds},

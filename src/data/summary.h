@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <limits>
-#include <map>
 
+#include "data/bands.h"
 #include "data/pgn_import.h"
 #include "util/json.h"
 
@@ -11,16 +11,14 @@ namespace hunch {
 
 /// What a collection of games is made of.
 struct GameSummary {
-  static constexpr int kBandWidth = 400;
-
   uint64_t games = 0;
   uint64_t plies = 0;
   uint64_t with_clocks = 0;
   Counts speeds;
   Counts results;
   Counts terminations;
-  /// Games by the lower end of the band that the players' mean rating falls in.
-  std::map<int, uint64_t> ratings;
+  /// Games by the band of the players' mean rating.
+  std::array<uint64_t, kBandNames.size()> ratings{};
   int64_t first_time = std::numeric_limits<int64_t>::max();
   int64_t last_time = std::numeric_limits<int64_t>::min();
 

@@ -1,78 +1,97 @@
-#include "eval/moves.h"
-
 #include <algorithm>
 #include <cmath>
-#include <limits>
+
+#include "eval/measurements.h"
 
 namespace hunch {
+namespace {
 
-void MoveMatching::add(const Prediction& prediction, Move played) {
+enum Column : uint8_t { Top1, Top5, LogLoss, Probability };
+
+/// No bullet, nothing in the first ten plies, and nothing once a clock has shown under 30 seconds.
+bool in_maia_protocol(const Moment& moment) {
+  const GameRecord& record = moment.record;
+  if (record.info.speed == Speed::Bullet || record.info.speed == Speed::UltraBullet) return false;
+  const auto so_far = std::span(record.clocks).first(record.info.has_clocks ? moment.ply : 0);
+  return moment.game.position().ply() >= 10 &&
+         std::ranges::none_of(so_far, [](const auto& clock) { return clock && *clock < 30; });
+}
+
+std::vector<GroupId> groups_of(const Moment& moment) {
+  constexpr size_t kStage = kFirstOwnBreakdown;
+  constexpr size_t kSituation = kStage + 1;
+  constexpr int kEndgamePieces = 10;
+  const Position& position = moment.game.position();
+  std::vector<GroupId> groups = usual_groups(moment);
+  if (in_maia_protocol(moment)) groups.push_back({0, 1});
+  groups.push_back({kStage, std::min<size_t>((position.move_number() - 1) / 10, 3)});
+  if (position.in_check()) groups.push_back({kSituation, 0});
+  if (count(position.occupied()) <= kEndgamePieces) groups.push_back({kSituation, 1});
+  if (in_time_trouble(moment.context)) groups.push_back({kSituation, 2});
+  return groups;
+}
+
+std::vector<double> matching(const Prediction& prediction, Move played) {
+  // An outside model may give a move no chance at all, which must not make the mean infinite.
+  constexpr double kLeastProbability = 1e-12;
   const auto found = std::ranges::find(prediction.moves, played, &MovePrediction::move);
-  const auto rank = found - prediction.moves.begin();
-  ++positions;
-  top1 += rank < 1 ? 1 : 0;
-  top5 += rank < 5 ? 1 : 0;
-  log_loss -= std::log(std::max(found->p, std::numeric_limits<double>::min()));
-}
-
-void MoveMatching::add(const MoveMatching& other) {
-  positions += other.positions;
-  top1 += other.top1;
-  top5 += other.top5;
-  log_loss += other.log_loss;
-}
-
-Json MoveMatching::to_json() const {
-  const auto mean = [&](auto sum) {
-    return positions == 0 ? Json()
-                          : Json(static_cast<double>(sum) / static_cast<double>(positions));
+  const auto within = [&](int places) {
+    return found - prediction.moves.begin() < places && found->p > 0 ? 1.0 : 0.0;
   };
-  return {{"positions", positions},
-          {"top1", mean(top1)},
-          {"top5", mean(top5)},
-          {"log_loss", mean(log_loss)}};
+  return {within(1), within(5), -std::log(std::max(found->p, kLeastProbability)), found->p};
 }
 
-PlyRange maia_protocol_plies(const GameRecord& game) {
-  constexpr int kOpeningPlies = 10;
-  constexpr double kLowClock = 30;
-  if (game.info.speed == Speed::Bullet || game.info.speed == Speed::UltraBullet) return {};
-  const auto low = std::ranges::find_if(
-      game.clocks, [](const auto& clock) { return clock && *clock < kLowClock; });
-  return {
-      std::max(0, kOpeningPlies - game.start.ply()),
-      low == game.clocks.end() ? game.info.plies : static_cast<int>(low - game.clocks.begin()) + 1};
-}
+}  // namespace
 
-MovesReport evaluate_moves(const Predictor& predictor, const Inputs& inputs, const Filter& filter,
-                           Part part, int threads) {
-  MovesReport report;
-  report.import =
-      scan_games(inputs, filter, part, threads, [&](const std::vector<GameRecord>& games) {
-        MoveMatching all;
-        MoveMatching maia;
-        for (const GameRecord& record : games) {
-          const PlyRange counted = maia_protocol_plies(record);
-          Game game(record.start);
-          for (int ply = 0; ply < record.info.plies; ++ply) {
-            const Prediction prediction = predictor.predict(game, record.context(ply));
-            game.play(record.moves[ply]);
-            all.add(prediction, record.moves[ply]);
-            if (counted.contains(ply)) maia.add(prediction, record.moves[ply]);
-          }
-        }
-        return [&report, all, maia, count = games.size()] {
-          report.games += count;
-          report.all.add(all);
-          report.maia_protocol.add(maia);
-        };
-      });
-  if (report.all.positions == 0) {
-    const Counts& skipped = report.import.skipped;
-    fail("there is no move to measure{}",
-         skipped.empty() ? "" : " (skipped: " + format_counts(skipped) + ")");
+Measurement measure_moves(const Subjects& subjects) {
+  using enum Figure::Unit;
+  Measurement m;
+  m.title = "Move matching";
+  m.method =
+      "How often the likeliest move is the one that was played, and how much probability that move "
+      "was given.";
+  m.subjects = subjects.model_names();
+  if (subjects.bare_fen) {
+    for (const std::string& name : subjects.model_names())
+      m.subjects.push_back(name + ", from a bare FEN");
   }
-  return report;
+  if (subjects.engine_baseline)
+    m.subjects.push_back(subjects.engine->description() + ", at the mover's rating");
+  m.columns = {"top1", "top5", "log_loss", "p"};
+  m.figures = {{"top1", "top-1", Percent, Top1},
+               {"top5", "top-5", Percent, Top5},
+               {"log_loss", "log loss", Fine, LogLoss},
+               {"mean_p", "mean p", Percent, Probability},
+               {"geometric_mean_p", "geometric p", Percent, LogLoss, {}, [](double loss) {
+                  return std::exp(-loss);
+                }}};
+  m.breakdowns = {
+      {"", "", {"all", "maia_protocol"}},
+      by_rating(),
+      by_speed(),
+      {"by_stage", "By stage", {"moves 1-10", "moves 11-20", "moves 21-30", "moves 31+"}},
+      {"by_situation", "By situation", {"in_check", "endgame", "under_20s"}, false}};
+  m.observe = [&subjects](const Moment& moment) {
+    const std::vector<GroupId> groups = groups_of(moment);
+    std::vector<Observation> seen;
+    const auto ask_models = [&](const Game& game) {
+      for (const auto& model : subjects.models) {
+        seen.push_back(
+            {seen.size(), matching(model->predict(game, moment.context), moment.played()), groups});
+      }
+    };
+    ask_models(moment.game);
+    if (subjects.bare_fen) ask_models(Game(moment.game.position()));
+    if (subjects.engine_baseline) {
+      const auto plays = subjects.engine->play_limited(
+          moment.game.position(), moment.context.elo.value_or(kDefaultElo), subjects.engine_plays);
+      const double share =
+          static_cast<double>(std::ranges::count(plays, moment.played())) / subjects.engine_plays;
+      seen.push_back({seen.size(), {share, NAN, NAN, share}, groups});
+    }
+    return seen;
+  };
+  return m;
 }
 
 }  // namespace hunch

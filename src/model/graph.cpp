@@ -255,8 +255,8 @@ Value Graph::dropout(Value x, float rate) {
   return append({.op = Op::Dropout, .inputs = {x}, .shape = shape(x), .scalar = rate});
 }
 
-void Graph::output(std::string name, Value value, bool training_only) {
-  outputs_.push_back({std::move(name), value, training_only});
+void Graph::output(std::string_view name, Value value, bool training_only) {
+  outputs_.push_back({std::string(name), value, training_only});
 }
 
 std::optional<size_t> Graph::find_output(std::string_view name) const {

@@ -159,7 +159,7 @@ class Graph {
   /// The identity, except in training.
   Value dropout(Value x, float rate);
 
-  void output(std::string name, Value value, bool training_only = false);
+  void output(std::string_view name, Value value, bool training_only = false);
 
   /// Without training-only outputs, and without the nodes and parameters that only they need.
   Graph for_play() const;

@@ -19,11 +19,10 @@ Value dense(Graph& graph, const std::string& name, Value x, int64_t width, Role 
 }
 
 Value normalize(Graph& graph, const std::string& name, Value x, NormKind kind) {
-  constexpr float kEpsilon = 1e-5F;
   const Shape shape = {graph.width(x)};
   const Value gain = graph.parameter({name + ".weight", shape, {.mean = 1}});
-  if (kind == NormKind::Rms) return graph.norm(x, kind, kEpsilon, gain);
-  return graph.norm(x, kind, kEpsilon, gain, graph.parameter({name + ".bias", shape}));
+  if (kind == NormKind::Rms) return graph.norm(x, kind, kNormEpsilon, gain);
+  return graph.norm(x, kind, kNormEpsilon, gain, graph.parameter({name + ".bias", shape}));
 }
 
 Value embedding(Graph& graph, const std::string& name, std::string_view input, int64_t width,

@@ -17,6 +17,8 @@ enum class Role : uint8_t {
 Value dense(Graph& graph, const std::string& name, Value x, int64_t width, Role role = Role::Hidden,
             bool bias = true);
 
+inline constexpr float kNormEpsilon = 1e-5F;
+
 Value normalize(Graph& graph, const std::string& name, Value x, NormKind kind);
 
 /// Embeds the graph input called `input`.

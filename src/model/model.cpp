@@ -21,6 +21,9 @@ Model parse_model(std::string_view bytes, const std::string& name) {
                 .weights = std::move(file.tensors),
                 .training = parse_json(file.field("training"))};
     read_settings(parse_json(file.field("spec")), model.spec, "model.");
+    if (file.metadata.contains("calibration"))
+      model.calibration = Calibration::from_json(parse_json(file.field("calibration")));
+    for (auto& [key, sketch] : file.blobs) model.game_sketches.push_back(std::move(sketch));
     const Graph graph = build_network(model.spec, *make_encoder(model.spec));
     for (const Parameter& parameter : graph.parameters()) {
       const auto finite = [](float value) { return std::isfinite(value); };
@@ -65,6 +68,9 @@ void save_model(const Model& model, const fs::path& path) {
   TensorFile file{
       model.weights,
       {{"spec", to_text(write_settings(model.spec))}, {"training", to_text(model.training)}}};
+  if (model.calibration) file.metadata["calibration"] = to_text(model.calibration->to_json());
+  for (size_t i = 0; i < model.game_sketches.size(); ++i)
+    file.blobs[fmt::format("games.{:03}", i)] = model.game_sketches[i];
   write_file_atomically(path, serialize(std::move(file), kFormat));
 }
 

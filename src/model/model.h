@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "model/calibration.h"
 #include "model/graph.h"
 #include "model/spec.h"
 #include "model/tensor_file.h"
@@ -17,6 +18,9 @@ struct Model {
   ModelSpec spec;
   Tensors weights;
   Json training = Json::object();  ///< How it was trained; empty if it was not.
+  std::optional<Calibration> calibration = {};
+  /// Of the games that it was trained on, one for each stage (data/game_sketch.h).
+  std::vector<std::string> game_sketches = {};
 
   /// Changes whenever a weight does.
   std::string identity() const;

@@ -35,25 +35,30 @@ std::string checksum(const TensorFile& file) {
     hash = hash_bytes(fmt::format("{} {}", name, fmt::join(tensor.shape, " ")), hash);
     hash = hash_bytes(bytes_of(tensor), hash);
   }
+  for (const auto& [name, blob] : file.blobs) hash = hash_bytes(blob, hash_bytes(name, hash));
   return to_hex(hash);
 }
 
-Tensor read_tensor(const std::string& name, const Json& entry, std::string_view data,
-                   uint64_t& unclaimed) {
-  if (entry.at("dtype") != "F32") fail("the tensor {} is not of type F32", quote(name));
+void read_entry(const std::string& name, const Json& entry, std::string_view data,
+                uint64_t& unclaimed, TensorFile& file) {
+  const bool blob = entry.at("dtype") == "U8";
+  if (!blob && entry.at("dtype") != "F32") fail("the tensor {} is not of type F32", quote(name));
   const auto [begin, end] = entry.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
   if (begin > end || end > data.size()) fail("it is cut off inside the tensor {}", quote(name));
-  Tensor tensor{entry.at("shape").get<std::vector<int64_t>>(), {}};
-  double bytes = sizeof(float);
-  for (const int64_t dim : tensor.shape) bytes *= dim < 0 ? std::nan("") : static_cast<double>(dim);
-  if (bytes != static_cast<double>(end - begin) || end - begin > unclaimed) {
+  data = data.substr(begin, end - begin);
+  const auto shape = entry.at("shape").get<std::vector<int64_t>>();
+  double bytes = blob ? 1 : sizeof(float);
+  for (const int64_t dim : shape) bytes *= dim < 0 ? std::nan("") : static_cast<double>(dim);
+  if (bytes != static_cast<double>(data.size()) || data.size() > unclaimed) {
     fail("it is damaged: the tensor {} does not match its bytes", quote(name));
   }
-  unclaimed -= end - begin;
-  tensor.values.resize((end - begin) / sizeof(float));
-  std::copy(data.begin() + begin, data.begin() + end,
-            reinterpret_cast<char*>(tensor.values.data()));
-  return tensor;
+  unclaimed -= data.size();
+  if (blob) {
+    file.blobs[name] = data;
+    return;
+  }
+  Tensor& tensor = file.tensors[name] = {shape, std::vector<float>(data.size() / sizeof(float))};
+  std::ranges::copy(data, reinterpret_cast<char*>(tensor.values.data()));
 }
 
 void check_format(const TensorFile& file, FileFormat format) {
@@ -81,11 +86,16 @@ std::string serialize(TensorFile file, FileFormat format) {
   file.metadata[kChecksum] = checksum(file);
   Json header = {{kMetadata, file.metadata}};
   uint64_t offset = 0;
-  for (const auto& [name, tensor] : file.tensors) {
-    const uint64_t end = offset + bytes_of(tensor).size();
-    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
-    offset = end;
-  }
+  std::vector<std::string_view> parts;
+  const auto add = [&](const std::string& name, const char* type, const std::vector<int64_t>& shape,
+                       std::string_view data) {
+    header[name] = {
+        {"dtype", type}, {"shape", shape}, {"data_offsets", {offset, offset + data.size()}}};
+    offset += data.size();
+    parts.push_back(data);
+  };
+  for (const auto& [name, tensor] : file.tensors) add(name, "F32", tensor.shape, bytes_of(tensor));
+  for (const auto& [name, blob] : file.blobs) add(name, "U8", {std::ssize(blob)}, blob);
   std::string text = to_text(header);
   text.resize((text.size() + 7) / 8 * 8, ' ');
 
@@ -93,7 +103,7 @@ std::string serialize(TensorFile file, FileFormat format) {
   std::string bytes(reinterpret_cast<const char*>(&length), sizeof length);
   bytes.reserve(sizeof length + length + offset);
   bytes += text;
-  for (const auto& [name, tensor] : file.tensors) bytes += bytes_of(tensor);
+  for (const std::string_view part : parts) bytes += part;
   return bytes;
 }
 
@@ -114,8 +124,7 @@ TensorFile deserialize(std::string_view bytes, FileFormat format) {
     check_format(file, format);
     uint64_t unclaimed = bytes.size() - length;
     for (const auto& [name, entry] : header.items()) {
-      if (name != kMetadata)
-        file.tensors[name] = read_tensor(name, entry, bytes.substr(length), unclaimed);
+      if (name != kMetadata) read_entry(name, entry, bytes.substr(length), unclaimed, file);
     }
   } catch (const Json::exception&) {
     fail("its header is damaged");

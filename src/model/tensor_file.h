@@ -27,6 +27,7 @@ struct FileFormat {
 struct TensorFile {
   Tensors tensors;
   std::map<std::string, std::string> metadata;
+  std::map<std::string, std::string> blobs = {};  ///< Stored as tensors of bytes.
 
   /// An Error if the key is missing.
   const std::string& field(const std::string& key) const;

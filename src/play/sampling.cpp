@@ -9,9 +9,9 @@ std::vector<double> play_probabilities(std::span<const MovePrediction> moves,
                                        const Sampling& sampling) {
   std::vector<double> weights(moves.size());
   weights[0] = 1;
-  if (sampling.temperature == 0 || moves[0].p == 0) return weights;
+  if (sampling.temperature == 0 || moves[0].p_play == 0) return weights;
   for (size_t i = 1; i < moves.size(); ++i)
-    weights[i] = std::pow(moves[i].p / moves[0].p, 1 / sampling.temperature);
+    weights[i] = std::pow(moves[i].p_play / moves[0].p_play, 1 / sampling.temperature);
 
   const double wanted = sampling.top_p * std::accumulate(weights.begin(), weights.end(), 0.0);
   double kept = weights[0];

@@ -9,7 +9,8 @@
 namespace hunch {
 
 struct Sampling {
-  /// 1 plays as the model predicts; lower favours likely moves; 0 always takes the likeliest.
+  /// 1 plays as the model is calibrated to; lower favours likely moves; 0 always takes the
+  /// likeliest.
   double temperature = 1;
   /// Only the likeliest moves that together reach this probability are played.
   double top_p = 1;

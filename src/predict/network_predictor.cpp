@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/network.h"
+#include "model/think_time.h"
 #include "runtime/runtime.h"
 
 namespace hunch {
@@ -24,15 +25,20 @@ class NetworkPredictor : public Predictor {
  public:
   NetworkPredictor(const Model& model, const std::string& name, const ExecutorMaker& make_executor)
       : name_(fmt::format("{} ({})", name, model.identity().substr(0, 8))),
-        encoder_(make_encoder(model.spec)) {
+        encoder_(make_encoder(model.spec)),
+        calibration_(model.calibration),
+        sketches_(model.game_sketches) {
     Graph graph = build_network(model.spec, *encoder_).for_play();
     policy_ = graph.find_output(kPolicyOutput).value();
     result_ = graph.find_output(kResultOutput);
+    time_ = graph.find_output(kTimeOutput);
+    embedding_ = graph.find_output(kEmbeddingOutput);
     executor_ = make_executor ? make_executor(std::move(graph), model.weights)
                               : make_runtime(std::move(graph), model.weights);
   }
 
   std::string name() const override { return name_; }
+  std::span<const std::string> game_sketches() const override { return sketches_; }
 
   void predict(std::span<const Query> queries, std::span<Prediction> predictions) const override {
     for (size_t first = 0; first < queries.size(); first += kPositionsPerRun) {
@@ -60,8 +66,14 @@ class NetworkPredictor : public Predictor {
     for (size_t i = 0; i < queries.size(); ++i) {
       Prediction& prediction = predictions[i];
       prediction.wdl.reset();
+      prediction.embedding.clear();
       if (!prediction.moves.empty()) {
-        read_policy(outputs[policy_].data() + move_row, prediction.moves);
+        read_moves(outputs, move_row, queries[i].context, prediction.moves);
+        if (embedding_) {
+          const size_t width = outputs[*embedding_].size() / batch.sizes.batch;
+          const float* values = outputs[*embedding_].data() + row * width;
+          prediction.embedding.assign(values, values + width);
+        }
         if (result_) prediction.wdl = to_wdl(outputs[*result_].data() + 3 * row);
         move_row += prediction.moves.size();
         ++row;
@@ -73,13 +85,23 @@ class NetworkPredictor : public Predictor {
     }
   }
 
-  void read_policy(const float* log_probabilities, std::vector<MovePrediction>& moves) const {
+  void read_moves(const Outputs& outputs, size_t first, const Context& context,
+                  std::vector<MovePrediction>& moves) const {
+    std::array<double, MoveList::kCapacity> storage;
+    const std::span chances(storage.data(), moves.size());
     double sum = 0;
-    for (MovePrediction& move : moves)
-      sum += move.p = std::exp(static_cast<double>(*log_probabilities++));
-    if (!(sum > 0 && std::isfinite(sum)))
+    for (size_t i = 0; i < moves.size(); ++i)
+      sum += chances[i] = std::exp(double{outputs[policy_][first + i]});
+    if (!std::isfinite(sum) || sum <= 0)
       fail("the model {} gives numbers that are not finite", name_);
-    for (MovePrediction& move : moves) move.p /= sum;
+    for (size_t i = 0; i < moves.size(); ++i) moves[i].p = chances[i] /= sum;
+    if (calibration_) calibration_->apply(context, chances);
+    for (size_t i = 0; i < moves.size(); ++i) {
+      moves[i].p_play = chances[i];
+      if (!time_) continue;
+      const float* head = outputs[*time_].data() + 2 * (first + i);
+      moves[i].think.emplace(head[0], head[1], think_scale(context));
+    }
     std::ranges::sort(moves, [](const MovePrediction& a, const MovePrediction& b) {
       return a.p != b.p ? a.p > b.p : a.move.bits() < b.move.bits();
     });
@@ -87,9 +109,13 @@ class NetworkPredictor : public Predictor {
 
   std::string name_;
   std::unique_ptr<Encoder> encoder_;
+  std::optional<Calibration> calibration_;
+  std::vector<std::string> sketches_;
   std::unique_ptr<Executor> executor_;
   size_t policy_ = 0;
   std::optional<size_t> result_;
+  std::optional<size_t> time_;
+  std::optional<size_t> embedding_;
 };
 
 }  // namespace

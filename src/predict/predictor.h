@@ -8,6 +8,7 @@
 
 #include "chess/context.h"
 #include "chess/game.h"
+#include "predict/think_time.h"
 
 namespace hunch {
 
@@ -18,19 +19,22 @@ struct Wdl {
   double win = 0;
   double draw = 0;
   double loss = 0;
+
+  double expected_score() const { return win + draw / 2; }
 };
 
 struct MovePrediction {
   Move move;
-  double p = 0;
-  /// The median time that a person would spend on it, from models that predict one.
-  std::optional<double> think_seconds = {};
+  double p = 0;       ///< That a person plays it.
+  double p_play = 0;  ///< That the calibrated player does.
+  std::optional<ThinkTime> think = {};
 };
 
 struct Prediction {
   /// Every legal move, best first. None after mate or stalemate.
   std::vector<MovePrediction> moves;
   std::optional<Wdl> wdl;
+  std::vector<float> embedding;  ///< Empty if the model has none.
 };
 
 struct Query {
@@ -44,6 +48,9 @@ class Predictor {
 
   /// Which model this is, for people to read.
   virtual std::string name() const = 0;
+
+  /// Of the games that it was trained on (data/game_sketch.h), where those are known.
+  virtual std::span<const std::string> game_sketches() const { return {}; }
 
   /// Answers each query in `predictions`, whose memory is reused. Safe to call from many threads.
   virtual void predict(std::span<const Query> queries, std::span<Prediction> predictions) const = 0;

@@ -1,5 +1,6 @@
 #include "predict/protocol.h"
 
+#include "chess/movegen.h"
 #include "chess/notation.h"
 #include "util/settings.h"
 
@@ -68,17 +69,68 @@ Request read_request(const Json& json) {
   return request;
 }
 
+Json write_request(const Game& game, const Context& context) {
+  Json json = {{"fen", game.start().fen()}, {"moves", Json::array()}};
+  for (const Move move : game.moves()) json["moves"].push_back(to_uci(move));
+  if (context.elo) json["elo"] = *context.elo;
+  if (context.opponent_elo) json["opponent_elo"] = *context.opponent_elo;
+  if (context.time_control) json["time_control"] = context.time_control->to_string();
+  if (context.clock) json["clock"] = *context.clock;
+  if (context.opponent_clock) json["opponent_clock"] = *context.opponent_clock;
+  return json;
+}
+
+Prediction read_prediction(const Position& position, const Json& json) {
+  constexpr Range kWeight = {0, 1e30};
+  if (const Json* error = find(json, "error"))
+    fail("it answered with the error {}", to_text(*error));
+  const Json* given = find(json, "moves");
+  if (given == nullptr || !given->is_array()) fail("its answer has no list of moves");
+
+  const MoveList legal(position);
+  Prediction prediction;
+  for (const Move move : legal) prediction.moves.push_back({move});
+  for (const Json& entry : *given) {
+    const Json* name = find(entry, "uci");
+    const auto p = read_number(entry, "p", kWeight);
+    if (name == nullptr || !p) fail("each of its moves needs uci and p");
+    MovePrediction& move =
+        prediction.moves[legal.index_of(parse_move(position, read_text(*name, "uci")))];
+    move.p = *p;
+    move.p_play = read_number(entry, "p_play", kWeight).value_or(*p);
+    if (const auto median = read_number(entry, "think_seconds", kWeight)) {
+      move.think.emplace(*median,
+                         read_number(entry, "mean_think_seconds", kWeight).value_or(*median));
+    }
+  }
+  for (const auto chance : {&MovePrediction::p, &MovePrediction::p_play}) {
+    double sum = 0;
+    for (const MovePrediction& move : prediction.moves) sum += move.*chance;
+    if (sum == 0 && !legal.empty()) fail("it gives no move any probability");
+    for (MovePrediction& move : prediction.moves) move.*chance /= sum;
+  }
+  std::ranges::stable_sort(prediction.moves, std::greater(), &MovePrediction::p);
+  if (const Json* wdl = find(json, "wdl")) {
+    const auto part = [&](const char* key) { return read_number(*wdl, key, {0, 1}).value_or(0); };
+    prediction.wdl = {part("win"), part("draw"), part("loss")};
+  }
+  return prediction;
+}
+
 Json write_prediction(const Game& game, const Prediction& prediction) {
   Json moves = Json::array();
   for (const MovePrediction& move : prediction.moves) {
     moves.push_back({{"uci", to_uci(move.move)},
                      {"san", to_san(game.position(), move.move)},
                      {"p", move.p},
-                     {"think_seconds", move.think_seconds ? Json(*move.think_seconds) : Json()}});
+                     {"p_play", move.p_play},
+                     {"think_seconds", move.think ? Json(move.think->median()) : Json()},
+                     {"mean_think_seconds", move.think ? Json(move.think->mean()) : Json()}});
   }
   Json json = {{"fen", game.position().fen()}, {"moves", std::move(moves)}, {"wdl", nullptr}};
   if (const auto& wdl = prediction.wdl)
     json["wdl"] = {{"win", wdl->win}, {"draw", wdl->draw}, {"loss", wdl->loss}};
+  if (!prediction.embedding.empty()) json["embedding"] = prediction.embedding;
   if (const auto outcome = game.outcome(true)) {
     json["outcome"] = {{"result", to_string(outcome->result)},
                        {"reason", to_string(outcome->ending)}};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/network.h"
+#include "train/start.h"
 #include "util/system.h"
 
 namespace hunch {
@@ -13,9 +14,9 @@ bool TrainConfig::uses_bf16() const {
   return name == "auto" ? cpu_has_bf16() : name == "bf16";
 }
 
-bool TrainConfig::uses_muon() const {
-  return index_of_name("optimizer", optimizer, std::array<std::string_view, 2>{"muon", "adamw"}) ==
-         0;
+Optimizer TrainConfig::hidden_optimizer() const {
+  constexpr std::array<std::string_view, 3> kNames = {"muon", "aurora", "adamw"};
+  return static_cast<Optimizer>(index_of_name("optimizer", optimizer, kNames));
 }
 
 RunConfig resolve_config(const Json& preset) {
@@ -23,17 +24,19 @@ RunConfig resolve_config(const Json& preset) {
   read_settings(preset, config);
   TrainConfig& train = config.train;
   if (config.data.paths.empty()) fail("no games to train on: give --data");
-  if (train.steps == 0 && train.minutes == 0) fail("no budget: give --minutes or --steps");
-  if (train.steps > 0) train.minutes = 0;
+  if (train.steps == 0 && train.epochs == 0 && train.minutes == 0)
+    fail("no budget: give --minutes or --steps");
+  if (train.steps > 0) train.epochs = 0;
+  if (train.steps > 0 || train.epochs > 0) train.minutes = 0;
   if (train.warmup + train.decay > 1)
     fail("train.warmup and train.decay add up to more than the budget");
   train.precision = train.uses_bf16() ? "bf16" : "fp32";
 
   // Each of these throws on a bad setting, before any work is done.
-  train.uses_muon();
+  train.hidden_optimizer();
   const Filter filter(config.data.filter);
   if (!config.data.split.empty()) Split{.by = config.data.split}.by_time();
-  build_network(config.model, *make_encoder(config.model));
+  frozen_parameters(train, build_network(config.model, *make_encoder(config.model)));
   return config;
 }
 

@@ -18,7 +18,14 @@ struct DataConfig {
   double history_dropout = 0.05;
   double clock_dropout = 0.2;
   double time_control_dropout = 0.1;
+  double lone_clock_share = 0;
   double rating_dropout = 0.01;
+  double balance_ratings = 0;
+  double oversample = 1;
+  int oversample_min_elo = 2000;
+  int oversample_max_elo = kHighestRating;
+  double opening_keep = 1;
+  int opening_plies = 16;
 
   void fields(auto&& field) {
     field("paths", paths, "Datasets, PGN files and folders of PGN files");
@@ -32,12 +39,28 @@ struct DataConfig {
     field("time_control_dropout", time_control_dropout,
           "Share shown without time control or clocks", Range{0, 1});
     field("rating_dropout", rating_dropout, "Share shown without ratings", Range{0, 1});
+    field("lone_clock_share", lone_clock_share, "Share shown with clocks but no time control",
+          Range{0, 1});
+    field("balance_ratings", balance_ratings,
+          "1 draws each rating band equally often; 0 as they come", Range{0, 1});
+    field("oversample", oversample, "How many times as often to draw the range below",
+          Range{1, 100});
+    field("oversample_min_elo", oversample_min_elo, "Of the mover");
+    field("oversample_max_elo", oversample_max_elo, "Of the mover");
+    field("opening_keep", opening_keep,
+          "Share of first moves to keep; it rises to 1 over opening_plies", Range{0, 1});
+    field("opening_plies", opening_plies, "How long the opening is", Range{1});
   }
 };
 
+enum class Optimizer : uint8_t { Muon, Aurora, AdamW };
+
 struct TrainConfig {
+  std::string from;
+  std::vector<std::string> freeze;
   int64_t seed = 0;
   int64_t steps = 0;
+  double epochs = 0;
   double minutes = 0;
   int batch = 256;
   int micro_batch = 128;
@@ -51,23 +74,29 @@ struct TrainConfig {
   double decay = 0.7;
   double ema = 0.999;
   double result_weight = 0.2;
+  int result_ramp_plies = 0;
+  double time_weight = 0.2;
+  double future_weight = 0.5;
   int log_steps = 50;
   int validations = 10;
   int validation_positions = 8192;
   double checkpoint_seconds = 120;
 
   void fields(auto&& field) {
+    field("from", from, "A model to start from");
+    field("freeze", freeze, "Parts to leave as they are: trunk, policy, blocks.0, ...");
     field("seed", seed, "Of the first weights, the order of positions and dropout",
           Range{0, 0x1p53});
-    field("steps", steps, "The budget in steps; 0 to go by minutes", Range{0, 1e12});
-    field("minutes", minutes, "The budget in wall-clock minutes");
+    field("steps", steps, "The budget in steps", Range{0, 1e12});
+    field("epochs", epochs, "Without steps, the budget in passes over the data", Range{0, 1e6});
+    field("minutes", minutes, "Without either, the budget in wall-clock minutes");
     field("batch", batch, "Positions a step", Range{1, 1 << 20});
     field("micro_batch", micro_batch, "Positions that one thread works on at once",
           Range{1, 1 << 20});
     field("precision", precision, "'bf16', 'fp32', or 'auto' for bf16 where the CPU has it");
     field("optimizer", optimizer,
-          "For hidden matrices: 'muon' or 'adamw'. The rest always use AdamW");
-    field("muon_lr", muon_lr, "Muon's peak rate", Range{0, 1e38});
+          "For hidden matrices: 'muon', 'aurora' or 'adamw'. The rest always use AdamW");
+    field("muon_lr", muon_lr, "The peak rate of Muon or Aurora", Range{0, 1e38});
     field("adam_lr", adam_lr, "AdamW's peak rate", Range{0, 1e38});
     field("weight_decay", weight_decay, "On hidden matrices");
     field("clip", clip, "The largest gradient norm; 0 for no clipping");
@@ -76,6 +105,11 @@ struct TrainConfig {
     field("ema", ema, "Decay per step of the averaged weights; 0 for no averaging",
           Range{0, 0.999999});
     field("result_weight", result_weight, "Of the result loss, beside the policy's 1");
+    field("result_ramp_plies", result_ramp_plies,
+          "The result loss rises from nothing to full over this many plies");
+    field("time_weight", time_weight, "Of the think-time loss");
+    field("future_weight", future_weight,
+          "Of the next ply's loss; each later ply has half the last");
     field("log_steps", log_steps, "Steps between lines of metrics.jsonl", Range{1});
     field("validations", validations, "How often to validate over the whole budget", Range{1});
     field("validation_positions", validation_positions, "Positions in each validation");
@@ -84,7 +118,7 @@ struct TrainConfig {
 
   /// These are Errors if the setting has an unknown name.
   bool uses_bf16() const;
-  bool uses_muon() const;
+  Optimizer hidden_optimizer() const;
 };
 
 /// A whole preset.

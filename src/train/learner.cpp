@@ -2,7 +2,6 @@
 
 #include <ATen/ATen.h>
 #include <ATen/CPUGeneratorImpl.h>
-#include <torch/csrc/autograd/autograd.h>
 
 #include <cmath>
 
@@ -10,6 +9,7 @@
 #include "torch/forward.h"
 #include "train/losses.h"
 #include "train/optimizer.h"
+#include "train/start.h"
 #include "util/random.h"
 
 namespace hunch {
@@ -20,11 +20,15 @@ class Learner::Impl {
       : graph_(graph),
         config_(config),
         pool_(pool),
-        dtype_(config.uses_bf16() ? at::kBFloat16 : at::kFloat) {
+        dtype_(config.uses_bf16() ? at::kBFloat16 : at::kFloat),
+        frozen_(frozen_parameters(config, graph)),
+        orthogonalizer_(config.hidden_optimizer() == Optimizer::Aurora ? orthogonalize_evenly
+                                                                       : orthogonalize) {
     use_one_torch_thread();
     weights_ = torch_parameters(graph, weights);
     for (size_t i = 0; i < weights_.size(); ++i) {
-      const bool muon = config.uses_muon() && graph.parameters()[i].hidden_matrix;
+      const bool muon =
+          config.hidden_optimizer() != Optimizer::AdamW && graph.parameters()[i].hidden_matrix;
       averages_.push_back(weights_[i].clone());
       means_.push_back(at::zeros_like(weights_[i]));
       variances_.push_back(muon ? at::Tensor() : at::zeros_like(weights_[i]));
@@ -125,20 +129,25 @@ class Learner::Impl {
     // Each thread has leaves of its own over the shared memory.
     std::vector<at::Tensor> leaves;
     leaves.reserve(weights_.size());
-    for (const at::Tensor& weight : weights_) leaves.push_back(weight.detach().requires_grad_());
+    for (size_t i = 0; i < weights_.size(); ++i)
+      leaves.push_back(weights_[i].detach().requires_grad_(!frozen_[i]));
     const auto outputs =
         forward(graph_, leaves, examples.batch, {dtype_, at::detail::createCPUGenerator(seed)});
     const at::Tensor loss = total_loss(graph_, outputs, examples, config_, metrics);
-    return torch::autograd::grad({loss}, leaves, {}, false, false, /*allow_unused=*/true);
+    loss.backward();
+    for (at::Tensor& leaf : leaves) leaf = leaf.grad();
+    return leaves;
   }
 
   void update(size_t i, const at::Tensor& gradient, int64_t step, double rate_factor) const {
+    if (frozen_[i]) return;
     const double decay = graph_.parameters()[i].hidden_matrix ? config_.weight_decay : 0;
     if (variances_[i].defined()) {
       adamw_update(weights_[i], gradient, means_[i], variances_[i], rate_factor * config_.adam_lr,
                    decay, step);
     } else {
-      muon_update(weights_[i], gradient, means_[i], rate_factor * config_.muon_lr, decay, dtype_);
+      muon_update(weights_[i], gradient, means_[i], rate_factor * config_.muon_lr, decay, dtype_,
+                  orthogonalizer_);
     }
     averages_[i].lerp_(weights_[i], ema_rate(config_.ema, step));
   }
@@ -147,10 +156,13 @@ class Learner::Impl {
   const TrainConfig& config_;
   ThreadPool& pool_;
   at::ScalarType dtype_;
+  std::vector<bool> frozen_;
+  Orthogonalizer orthogonalizer_;
   std::vector<at::Tensor> weights_;
   std::vector<at::Tensor> averages_;
   std::vector<at::Tensor> means_;  ///< Of the gradient: Muon's momentum or AdamW's first moment.
-  std::vector<at::Tensor> variances_;  ///< Undefined for the parameters that Muon updates.
+  std::vector<at::Tensor>
+      variances_;  ///< Undefined for the parameters that Muon or Aurora updates.
 };
 
 Learner::Learner(const Graph& graph, const TrainConfig& config, const Tensors& weights,

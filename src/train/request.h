@@ -15,6 +15,9 @@ namespace hunch {
 struct TrainRequest {
   fs::path folder;
   std::string preset;
+  std::string from;
+  std::string player;
+  std::vector<std::string> freeze;
   std::vector<fs::path> data;
   std::optional<double> minutes;
   std::optional<int64_t> steps;

@@ -1,7 +1,6 @@
 #include "train/run_folder.h"
 
 #include "data/dataset.h"
-#include "model/model.h"
 #include "model/preset.h"
 #include "util/progress.h"
 #include "util/toml.h"
@@ -9,36 +8,37 @@
 namespace hunch {
 namespace {
 
-constexpr const char* kDefaultPreset = "hunch";
+void set_budget(Json& config, int64_t steps, double epochs, double minutes) {
+  config["train"].update({{"steps", steps}, {"epochs", epochs}, {"minutes", minutes}});
+}
 
-RunConfig requested_config(const TrainRequest& request, const std::optional<Json>& stored) {
-  Json config = stored && request.preset.empty()
-                    ? *stored
-                    : load_preset(request.preset.empty() ? kDefaultPreset : request.preset);
-  // Reading it first gives every table its full set of keys.
-  RunConfig preset;
-  read_settings(config, preset);
-  config = write_settings(preset);
-  if (stored) {
-    RunConfig before;
-    read_settings(*stored, before);
-    config["data"]["paths"] = before.data.paths;
-    config["train"].update({{"steps", before.train.steps},
-                            {"minutes", before.train.minutes},
-                            {"seed", before.train.seed}});
-    if (preset.train.precision == "auto") config["train"]["precision"] = before.train.precision;
-  }
+void apply_flags(const TrainRequest& request, Json& config) {
   if (!request.data.empty()) {
     Json& paths = config["data"]["paths"] = Json::array();
     for (const fs::path& path : request.data) {
       paths.push_back((path == "-" ? path : fs::absolute(path).lexically_normal()).string());
     }
   }
-  if (request.minutes) config["train"].update({{"minutes", *request.minutes}, {"steps", 0}});
-  if (request.steps) config["train"].update({{"minutes", 0}, {"steps", *request.steps}});
+  if (request.minutes) set_budget(config, 0, 0, *request.minutes);
+  if (request.steps) set_budget(config, *request.steps, 0, 0);
   if (request.seed) config["train"]["seed"] = *request.seed;
-  for (const std::string& assignment : request.assignments) apply_assignment(config, assignment);
-  return resolve_config(config);
+  if (!request.from.empty()) config["train"]["from"] = request.from;
+  if (!request.freeze.empty()) config["train"]["freeze"] = request.freeze;
+  if (!request.player.empty()) config["data"]["filter"]["player"] = request.player;
+  for (const std::string& assignment : request.assignments) {
+    // A budget of one kind replaces a budget of another.
+    for (const char* kind : {"train.steps", "train.epochs", "train.minutes"}) {
+      if (assignment.starts_with(kind)) set_budget(config, 0, 0, 0);
+    }
+    apply_assignment(config, assignment);
+  }
+}
+
+/// Every table with its full set of keys.
+RunConfig with_defaults(const Json& config) {
+  RunConfig full;
+  read_settings(config, full);
+  return full;
 }
 
 /// Which differences a run can go on with. The games are compared by content, not by path.
@@ -49,9 +49,10 @@ void check_change(const std::string& key, const Json& before, const Json& after,
   };
   if (key == "data.paths") return;
   const bool harmless =
-      one_of({"train.steps", "train.minutes", "train.log_steps", "train.validations",
-              "train.validation_positions", "train.checkpoint_seconds"});
-  const bool fixed = !key.starts_with("train.") || one_of({"train.seed", "train.optimizer"});
+      one_of({"train.steps", "train.epochs", "train.minutes", "train.log_steps",
+              "train.validations", "train.validation_positions", "train.checkpoint_seconds"});
+  const bool fixed =
+      !key.starts_with("train.") || one_of({"train.seed", "train.optimizer", "train.from"});
   if (!harmless && (fixed || !request.change_settings)) {
     fail("{} was started with {} = {}, not {}; choose another folder{}", request.folder.string(),
          key, to_text(before), to_text(after), fixed ? "" : ", or add --change-settings");
@@ -71,6 +72,36 @@ void check_changes(const Json& before, const Json& after, const std::string& pre
 }
 
 }  // namespace
+
+RunConfig RunFolder::requested_config(const TrainRequest& request,
+                                      const std::optional<Json>& stored) {
+  const bool resuming = stored && fs::exists(checkpoint());
+  const char* usual = request.from.empty() ? "hunch" : "finetune";
+  const Json preset = stored && request.preset.empty()
+                          ? *stored
+                          : load_preset(request.preset.empty() ? usual : request.preset);
+  Json config = write_settings(with_defaults(preset));
+  if (stored) {
+    const RunConfig before = with_defaults(*stored);
+    config["data"]["paths"] = before.data.paths;
+    config["train"]["seed"] = before.train.seed;
+    set_budget(config, before.train.steps, before.train.epochs, before.train.minutes);
+    if (config["train"]["precision"] == "auto")
+      config["train"]["precision"] = before.train.precision;
+  }
+  apply_flags(request, config);
+
+  if (const std::string from = with_defaults(config).train.from; !from.empty()) {
+    parent_ = load_model(resuming && fs::exists(parent_file()) ? parent_file().string() : from);
+    if (!preset.contains("model")) {
+      config["model"] = write_settings(parent_->spec);
+      apply_flags(request, config);
+    }
+  } else if (!preset.contains("model")) {
+    fail("the preset has no [model] table, so it needs --from");
+  }
+  return resolve_config(config);
+}
 
 RunFolder::RunFolder(const TrainRequest& request) : path_(request.folder) {
   std::optional<Json> stored;
@@ -105,6 +136,7 @@ RunFolder::~RunFolder() {
 void RunFolder::start() {
   write_file_atomically(config_file(), to_toml(write_settings(config_)));
   started_ = true;
+  if (parent_) save_model(*parent_, parent_file());
 }
 
 fs::path RunFolder::model() const { return path_ / kModelFileName; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/model.h"
 #include "train/config.h"
 #include "train/request.h"
 
@@ -17,6 +18,9 @@ class RunFolder {
 
   const RunConfig& config() const { return config_; }
 
+  /// The model that `train.from` names.
+  const std::optional<Model>& parent() const { return parent_; }
+
   /// Writes the configuration. Call it once the data has been found to be usable.
   void start();
 
@@ -28,8 +32,12 @@ class RunFolder {
 
  private:
   fs::path config_file() const { return path_ / "config.toml"; }
+  /// A copy, so that resuming does not depend on the original.
+  fs::path parent_file() const { return path_ / "start.safetensors"; }
+  RunConfig requested_config(const TrainRequest& request, const std::optional<Json>& stored);
 
   fs::path path_;
+  std::optional<Model> parent_;
   RunConfig config_;
   bool created_ = false;
   bool started_ = false;

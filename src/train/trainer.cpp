@@ -2,12 +2,14 @@
 #include <cmath>
 #include <future>
 
+#include "data/game_sketch.h"
 #include "model/model.h"
 #include "model/network.h"
 #include "train/checkpoint.h"
 #include "train/learner.h"
 #include "train/request.h"
 #include "train/run_folder.h"
+#include "train/start.h"
 #include "train/training_data.h"
 #include "util/progress.h"
 #include "util/system.h"
@@ -30,7 +32,17 @@ class Trainer {
         encoder_(make_encoder(config_.model)),
         graph_(build_network(config_.model, *encoder_)),
         loader_(data_.train(), *encoder_, config_, recipe_.seed, true),
-        learner_(graph_, recipe_, initial_weights(graph_, recipe_.seed), pool_) {}
+        model_(starting_model(config_, graph_, folder_.parent())),
+        learner_(graph_, recipe_, std::exchange(model_.weights, {}), pool_),
+        steps_(recipe_.steps) {
+    model_.game_sketches.push_back(make_sketch(data_.train()));
+    if (recipe_.epochs > 0) {
+      // Of one player's games, half the positions are theirs.
+      const double positions = static_cast<double>(data_.train().positions()) /
+                               (config_.data.filter.player.empty() ? 1 : 2);
+      steps_ = static_cast<int64_t>(std::ceil(recipe_.epochs * positions / recipe_.batch));
+    }
+  }
 
   Json run() {
     open_run();
@@ -50,6 +62,7 @@ class Trainer {
     }
     Json summary = describe();
     summary.erase("config");
+    summary.erase("from");
     summary["model"] = folder_.model().string();
     return summary;
   }
@@ -85,7 +98,7 @@ class Trainer {
   /// The share of the budget that is spent, or will be after `steps_ahead` more steps.
   double progress(double steps_ahead = 0) const {
     const auto steps = static_cast<double>(state_.step);
-    if (recipe_.steps > 0) return (steps + steps_ahead) / static_cast<double>(recipe_.steps);
+    if (steps_ > 0) return (steps + steps_ahead) / static_cast<double>(steps_);
     return state_.seconds * (1 + steps_ahead / std::max(steps, 1.0)) / (60 * recipe_.minutes);
   }
 
@@ -171,25 +184,30 @@ class Trainer {
     Json config = write_settings(config_);
     config.erase("model");
     config["data"].erase("paths");
-    return {{"steps", state_.step},
-            {"positions", state_.positions},
-            {"seconds", state_.seconds},
-            {"finished", progress() >= 1},
-            {"games", data_.train().games()},
-            {"sources", data_.sources()},
-            {"validation", state_.validation},
-            {"config", config}};
+    config["train"].erase("from");
+    Json training = {{"steps", state_.step},
+                     {"positions", state_.positions},
+                     {"seconds", state_.seconds},
+                     {"finished", progress() >= 1},
+                     {"games", data_.train().games()},
+                     {"sources", data_.sources()},
+                     {"validation", state_.validation},
+                     {"config", config}};
+    if (const auto& parent = folder_.parent())
+      training["from"] = {{"identity", parent->identity()}, {"training", parent->training}};
+    return training;
   }
 
   void save() {
-    const Model model{config_.model, learner_.averaged_weights(), describe()};
+    model_.weights = learner_.averaged_weights();
+    model_.training = describe();
     if (state_.step > saved_step_) {
       log_->sync();
       state_.metrics_bytes = log_->size();
       save_checkpoint({state_, learner_.state()}, folder_.checkpoint());
       saved_step_ = state_.step;
     }
-    save_model(model, folder_.model());
+    save_model(model_, folder_.model());
   }
 
   /// The steps since the last line of the log.
@@ -209,7 +227,9 @@ class Trainer {
   std::unique_ptr<Encoder> encoder_;
   Graph graph_;
   Loader loader_;
+  Model model_;  ///< As last saved.
   Learner learner_;
+  int64_t steps_;  ///< The budget, unless that is in minutes.
   RunState state_;
   int64_t saved_step_ = 0;
   std::optional<File> log_;

@@ -1,6 +1,7 @@
 #include "train/training_data.h"
 
 #include "data/builder.h"
+#include "data/game_codec.h"
 #include "data/inputs.h"
 #include "util/hash.h"
 #include "util/progress.h"
@@ -31,6 +32,35 @@ void build_once(std::span<const fs::path> files, const fs::path& folder, int thr
   write_file_atomically(stamp_file, stamp);
   if (!report.import.skipped.empty())
     note("skipped games: " + format_counts(report.import.skipped));
+}
+
+[[noreturn]] void fail_for_player(const std::string& player, const Counts& games_by_name) {
+  constexpr size_t kListed = 8;
+  std::vector<std::pair<std::string, uint64_t>> names(games_by_name.begin(), games_by_name.end());
+  std::ranges::stable_sort(names, std::greater(), [](const auto& name) { return name.second; });
+  std::string list;
+  for (size_t i = 0; i < std::min(kListed, names.size()); ++i) {
+    list +=
+        fmt::format("{}{} ({})", i == 0 ? "" : ", ", names[i].first, with_commas(names[i].second));
+  }
+  fail("nobody called {} plays in these games; {}", quote(player),
+       list.empty() ? "they name no players" : "the commonest names are " + list);
+}
+
+void require_player(const std::string& player, const std::deque<Dataset>& datasets) {
+  Selection all;
+  for (const Dataset& dataset : datasets) all.add(dataset, Filter(), {}, Part::All);
+  Counts games_by_name;
+  bool found = false;
+  GameInfo info;
+  all.for_each_record([&](std::string_view record) {
+    decode_info(record, info);
+    for (const std::string& name : info.players) {
+      found = found || equals_ignoring_case(name, player);
+      if (!name.empty()) ++games_by_name[name];
+    }
+  });
+  if (!found) fail_for_player(player, games_by_name);
 }
 
 }  // namespace
@@ -65,6 +95,7 @@ TrainingData::TrainingData(const DataConfig& config, const fs::path& scratch, in
   fingerprint_ = to_hex(hash);
 
   if (train_.positions() == 0) {
+    if (!config.filter.player.empty()) require_player(config.filter.player, datasets_);
     fail("no game is left to train on ({} held out for validation; filtered out: {})",
          validation_.games(),
          train_.rejected().empty() ? "none" : format_counts(train_.rejected()));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "chess/context.h"
 #include "chess/notation.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -47,6 +48,13 @@ GoCommand GoCommand::read(Words words) {
       go.search_moves.push_back(word);
     } else if (keyword == "perft") {
       go.perft = parse_number<int>(word);
+    } else if (const auto milliseconds = parse_number<double>(word)) {
+      // A GUI may send a negative time once a flag has fallen.
+      const double seconds = std::clamp(*milliseconds / 1000, 0.0, kLongestClock);
+      const Color color = keyword.starts_with('w') ? White : Black;
+      if (keyword == "wtime" || keyword == "btime") go.clocks[color] = seconds;
+      if (keyword == "winc" || keyword == "binc") go.increments[color] = seconds;
+      if (keyword == "movetime") go.move_time = seconds;
     }
   }
   return go;

@@ -24,6 +24,10 @@ Game read_position(Words words);
 struct GoCommand {
   bool infinite = false;
   bool ponder = false;
+  /// In seconds, by Color.
+  std::array<std::optional<double>, 2> clocks;
+  std::array<double, 2> increments{};
+  std::optional<double> move_time;
   std::optional<int> perft;
   std::vector<std::string_view> search_moves;
 

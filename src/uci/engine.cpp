@@ -7,8 +7,11 @@
 
 #include "chess/movegen.h"
 #include "chess/notation.h"
+#include "engine/score.h"
+#include "play/player.h"
 #include "uci/commands.h"
 #include "uci/options.h"
+#include "uci/output.h"
 #include "util/stopwatch.h"
 #include "util/system.h"
 
@@ -18,12 +21,6 @@ namespace {
 constexpr int kLowestElo = 600;
 constexpr int kHighestElo = 2800;
 constexpr int kDeepestPerft = 20;
-
-/// The inverse of Lichess's curve from centipawns to winning chances.
-int centipawns(const Wdl& wdl) {
-  const double expected = std::clamp(wdl.win + wdl.draw / 2, 0.001, 0.999);
-  return static_cast<int>(std::lround(std::log(expected / (1 - expected)) / 0.00368208));
-}
 
 class Engine {
  public:
@@ -51,8 +48,11 @@ class Engine {
     return true;
   }
 
+  /// At the end of the input, a move that is being waited for still comes.
+  void finish() { out_.finish(); }
+
  private:
-  void say(std::string_view line) { out_ << line << '\n' << std::flush; }
+  void say(std::string_view line) { out_.say(line); }
   void report(const std::exception& error) {
     say(fmt::format("info string error: {}", error.what()));
   }
@@ -73,10 +73,12 @@ class Engine {
       game_ = read_position(arguments);
     } else if (command == "go") {
       go(GoCommand::read(arguments));
-    } else if (command == "stop" || (command == "ponderhit" && !infinite_)) {
-      release_move();
+    } else if (command == "stop") {
+      out_.release();
+    } else if (command == "ponderhit") {
+      if (wait_after_ponder_) out_.release_after(*std::exchange(wait_after_ponder_, std::nullopt));
     } else {
-      return command == "debug" || command == "register" || command == "ponderhit";
+      return command == "debug" || command == "register";
     }
     return true;
   }
@@ -110,6 +112,9 @@ class Engine {
           {std::string(name.empty() ? kDefaultModel : name), settings_.model.precision});
       announced_ = false;
     });
+    options_.add_check("Wait", waits_, [this](bool on) { waits_ = on; });
+    options_.add_spin("MaxWait", longest_wait_ms_, 0, 3'600'000,
+                      [this](int ms) { longest_wait_ms_ = ms; });
     // Tells a GUI that "go ponder" is understood.
     options_.add_check("Ponder", false, [](bool) {});
   }
@@ -121,19 +126,16 @@ class Engine {
                  value == words.end() ? "" : text_of({value + 1, words.end()}));
   }
 
-  void reseed() { random_ = Random(settings_.seed ? *settings_.seed : fresh_seed()); }
+  void reseed() { player_ = Player(settings_.seed ? *settings_.seed : fresh_seed()); }
 
   void new_game() {
     game_.emplace();
+    base_time_ = 0;
     reseed();
   }
 
-  void release_move() {
-    if (held_move_) say("bestmove " + *std::exchange(held_move_, std::nullopt));
-  }
-
   void go(const GoCommand& command) {
-    release_move();
+    out_.release();
     if (command.perft && game_) {
       if (*command.perft < 0 || *command.perft > kDeepestPerft)
         fail("perft's depth must be from 0 to {}", kDeepestPerft);
@@ -141,46 +143,63 @@ class Engine {
       return;
     }
     // Whatever goes wrong, the GUI gets its answer.
-    held_move_ = "0000";
+    std::optional<Decision> decision;
     try {
       if (!game_) fail("there is no position: the last one was refused");
-      choose(*game_, command);
+      decision = choose(*game_, command);
     } catch (const Error& error) {
       report(error);
     }
-    infinite_ = command.infinite;
-    if (!command.infinite && !command.ponder) release_move();
+    out_.hold(decision ? to_uci(decision->move) : "0000");
+    double wait = 0;
+    if (decision && waits_)
+      wait = std::min({decision->seconds, longest_wait_ms_ / 1000.0,
+                       0.9 * command.move_time.value_or(HUGE_VAL)});
+    wait_after_ponder_ = command.ponder && !command.infinite ? std::optional(wait) : std::nullopt;
+    if (!command.infinite && !command.ponder) out_.release_after(wait);
   }
 
-  void choose(const Game& game, const GoCommand& command) {
+  Context context_for(const Position& position, const GoCommand& command) {
+    const Color us = position.turn();
+    const int elo = limit_strength_ ? settings_.elo : kHighestElo;
+    Context context{elo, opponent_elo_.value_or(elo), {}, command.clocks[us], command.clocks[~us]};
+    if (!context.clock) return context;
+    // UCI never says what the clocks started at. The first that a game shows is the best guess.
+    if (base_time_ == 0 || position.move_number() == 1) base_time_ = std::max(*context.clock, 1.0);
+    context.time_control = {base_time_, command.increments[us]};
+    return context;
+  }
+
+  /// Nothing if the game is over.
+  std::optional<Decision> choose(const Game& game, const GoCommand& command) {
     if (!std::exchange(announced_, true)) say("info string model " + predictor_->name());
     const Stopwatch stopwatch;
-    Context context;
-    context.elo = limit_strength_ ? settings_.elo : kHighestElo;
-    context.opponent_elo = opponent_elo_ ? opponent_elo_ : context.elo;
+    const Context context = context_for(game.position(), command);
     Prediction prediction = predictor_->predict(game, context);
     std::vector<MovePrediction>& moves = prediction.moves;
     if (moves.empty()) {
       say(game.position().in_check() ? "info depth 0 score mate 0" : "info depth 0 score cp 0");
-      return;
+      return std::nullopt;
     }
 
     std::string probabilities = "info string p";
     for (const MovePrediction& move : moves)
       probabilities += fmt::format(" {}={:.4f}", to_uci(move.move), move.p);
-    say(probabilities);
 
     restrict_to(command.search_moves, game.position(), moves);
     // Analysis and full strength want the best guess, not a sample.
     const bool samples = limit_strength_ && !command.infinite;
-    const size_t chosen = samples ? sample_move(moves, settings_.sampling, random_) : 0;
+    const Decision decision = player_.choose(
+        game, context, moves, samples ? settings_.sampling : Sampling{.temperature = 0});
+    if (moves[0].think) say(fmt::format("info string think {:.2f}", decision.seconds));
+    say(probabilities);
     for (int line = 0; line < std::min<int>(lines_, std::ssize(moves)); ++line) {
-      const Move move = moves[lines_ == 1 ? chosen : line].move;
+      const Move move = lines_ == 1 ? decision.move : moves[line].move;
       say(fmt::format("info depth 1 seldepth 1 multipv {} {} nodes 1 time {:.0f} pv {}", line + 1,
                       score(game.position().after(move), prediction.wdl),
                       1000 * stopwatch.seconds(), to_uci(move)));
     }
-    held_move_ = to_uci(moves[chosen].move);
+    return decision;
   }
 
   /// Words that are no legal move are passed over, and so is the whole list if none is left.
@@ -202,7 +221,8 @@ class Engine {
     const bool mate = is_checkmate(after);
     if (mate) wdl = Wdl{.win = 1};
     std::string text =
-        mate ? "score mate 1" : fmt::format("score cp {}", wdl ? centipawns(*wdl) : 0);
+        mate ? "score mate 1"
+             : fmt::format("score cp {}", wdl ? centipawns_for(wdl->expected_score()) : 0);
     if (show_wdl_ && wdl) {
       const auto wins = std::lround(1000 * wdl->win);
       const auto not_lost = std::lround(1000 * (wdl->win + wdl->draw));
@@ -211,7 +231,7 @@ class Engine {
     return text;
   }
 
-  std::ostream& out_;
+  UciOutput out_;
   UciSettings settings_;
   std::unique_ptr<Predictor> predictor_;
   UciOptions options_;
@@ -221,19 +241,25 @@ class Engine {
   int lines_ = 1;
   bool announced_ = false;
 
-  Random random_{0};
+  bool waits_ = false;
+  int longest_wait_ms_ = 30'000;
+
+  Player player_{0};
   std::optional<Game> game_;
-  /// The answer to a "go" that must wait for "stop" or "ponderhit".
-  std::optional<std::string> held_move_;
-  bool infinite_ = false;
+  double base_time_ = 0;
+  std::optional<double> wait_after_ponder_;
 };
 
 }  // namespace
 
 void run_uci(std::istream& in, std::ostream& out, const UciSettings& settings) {
   Engine engine(out, settings);
-  for (std::string line; std::getline(in, line) && engine.handle(line);) {
+  // Reading must not flush the output behind the back of the thread that sends a delayed move.
+  in.tie(nullptr);
+  for (std::string line; std::getline(in, line);) {
+    if (!engine.handle(line)) return;
   }
+  engine.finish();
 }
 
 }  // namespace hunch

@@ -102,20 +102,28 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
-void write_file_atomically(const fs::path& path, std::string_view bytes) {
-  const fs::path partial = fs::path(path).concat(kPartialSuffix);
+AtomicFile::AtomicFile(fs::path path)
+    : path_(std::move(path)),
+      partial_(fs::path(path_).concat(kPartialSuffix)),
+      file_(partial_, File::Mode::Replace) {}
+
+AtomicFile::~AtomicFile() {
+  std::error_code ignored;
+  fs::remove(partial_, ignored);
+}
+
+void AtomicFile::finish() {
+  file_.sync();
   std::error_code error;
-  try {
-    File file(partial, File::Mode::Replace);
-    file.write(bytes);
-    file.sync();
-    fs::rename(partial, path, error);
-    if (error) fail("cannot write {}: {}", path.string(), error.message());
-  } catch (const Error&) {
-    fs::remove(partial, error);
-    throw;
-  }
-  File(fs::absolute(path).parent_path(), File::Mode::Read).sync();
+  fs::rename(partial_, path_, error);
+  if (error) fail("cannot write {}: {}", path_.string(), error.message());
+  File(fs::absolute(path_).parent_path(), File::Mode::Read).sync();
+}
+
+void write_file_atomically(const fs::path& path, std::string_view bytes) {
+  AtomicFile out(path);
+  out.file().write(bytes);
+  out.finish();
 }
 
 void create_folder(const fs::path& path) {

@@ -62,6 +62,22 @@ std::string read_file(const fs::path& path);
 inline constexpr std::string_view kPartialSuffix = ".partial";
 
 /// After a crash at any moment, `path` holds either its old content or all of the new.
+class AtomicFile {
+ public:
+  explicit AtomicFile(fs::path path);
+  AtomicFile(const AtomicFile&) = delete;
+  /// Without finish(), what was written is thrown away.
+  ~AtomicFile();
+
+  File& file() { return file_; }
+  void finish();
+
+ private:
+  fs::path path_;
+  fs::path partial_;
+  File file_;
+};
+
 void write_file_atomically(const fs::path& path, std::string_view bytes);
 
 void create_folder(const fs::path& path);

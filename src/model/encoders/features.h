@@ -1,4 +1,4 @@
-// The three kinds of input that the tactical encoder makes. All are from the mover's side.
+// The kinds of input that the square encoders make. All are from the mover's side.
 #pragma once
 
 #include <vector>
@@ -19,5 +19,16 @@ void write_move_features(const BoardView& view, const MoveList& moves, FeatureWr
 
 /// Appends ratings, clocks and the state of the game, each roughly within -1 to 1.
 void write_global_features(const BoardView& view, const Context& context, std::vector<float>& out);
+
+/// The same for Chessbook-1: both ratings, the move number, material and its clock block.
+void write_chessbook_globals(const BoardView& view, const Context& context,
+                             std::vector<float>& out);
+
+/// A row for each square: the piece that stood there on each of the last `boards` boards.
+void write_history_planes(const BoardView& view, int boards, FeatureWriter& out);
+
+/// For each square: how lately the opponent left it and came to it, then the same for the mover.
+inline constexpr int kHistoryMarks = 4;
+void write_history_marks(const BoardView& view, std::vector<float>& out);
 
 }  // namespace hunch

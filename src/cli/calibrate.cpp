@@ -1,0 +1,84 @@
+#include "eval/calibrate.h"
+
+#include "cli/commands.h"
+#include "cli/flags.h"
+#include "cli/games_flags.h"
+#include "cli/output.h"
+#include "eval/measurements.h"
+#include "eval/results.h"
+#include "eval/runner.h"
+#include "util/hash.h"
+#include "util/progress.h"
+#include "util/system.h"
+
+namespace hunch {
+namespace {
+
+struct Options {
+  GamesChoice games{.inputs = {}, .filter = {}, .sample = {.positions = 8000, .by = "band"}};
+  ModelChoice model;
+  EngineSettings engine;
+  fs::path output;
+  bool overwrite = false;
+  bool json = false;
+};
+
+void add_flags(CLI::App& command, Options& options) {
+  options.games.add_flags(command);
+  add_model_flags(command, options.model);
+  command.add_option("-o,--output", options.output, "The calibrated model to write")->required();
+  add_overwrite_flag(command, options.overwrite);
+  add_json_flag(command, options.json);
+  add_settings_flags(command, options.engine, "Engine");
+}
+
+/// Takes a fifth of the games out of `set`.
+TestSet hold_out(TestSet& set) {
+  const auto held = std::ranges::stable_partition(
+      set.games, [](const TestGame& game) { return hash_bytes(game.record, 1) % 5 != 0; });
+  TestSet rest{{held.begin(), held.end()}, {}};
+  set.games.erase(held.begin(), held.end());
+  if (set.games.empty() || rest.games.empty())
+    fail("there are too few games to fit on some and report on others");
+  return rest;
+}
+
+void run(const Options& options) {
+  check_output(options.output, options.overwrite);
+  const int threads = thread_count(options.games.threads);
+  Subjects subjects;
+  subjects.engine = std::make_unique<EnginePool>(options.engine);
+  const auto predictor = open_predictor(options.model);
+  TestSet fitted = options.games.draw();
+  const TestSet held = hold_out(fitted);
+
+  note(fmt::format("fitting on {} positions, and reporting on {} from other games",
+                   with_commas(fitted.positions()), with_commas(held.positions())));
+  Model model = load_model(options.model.model);
+  model.calibration =
+      fit_calibration(gather_cases(*predictor, *subjects.engine, fitted, threads), threads);
+  model.calibration->origin = {{"weights", model.identity()},
+                               {"engine", subjects.engine->description()},
+                               {"positions", fitted.positions()}};
+  save_model(model, options.output);
+
+  subjects.models.push_back(make_predictor(model, options.output.filename().string()));
+  const Measurement measurement = measure_strength(subjects);
+  const Tally tally = run_measurement(measurement, held, threads);
+  if (options.json) {
+    print_json({{"calibration", model.calibration->to_json()},
+                {"held_out", results_json(measurement, tally)}});
+  } else {
+    print("Strength on the games that were held out:\n" + results_text(measurement, tally));
+  }
+}
+
+}  // namespace
+
+void add_calibrate_command(CLI::App& model) {
+  add_command(model, "calibrate",
+              "Fit the sampling so that its errors match the humans' (needs Stockfish)", add_flags,
+              run);
+}
+
+}  // namespace hunch

@@ -1,0 +1,38 @@
+#include "cli/commands.h"
+#include "cli/flags.h"
+#include "cli/games_flags.h"
+#include "cli/output.h"
+
+namespace hunch {
+namespace {
+
+struct Options {
+  GamesChoice games;
+  fs::path output;
+  bool overwrite = false;
+  bool json = false;
+};
+
+void add_flags(CLI::App& command, Options& options) {
+  options.games.add_flags(command);
+  command.add_option("-o,--output", options.output, "The PGN file to write")->required();
+  add_overwrite_flag(command, options.overwrite);
+  add_json_flag(command, options.json);
+}
+
+void run(const Options& options) {
+  check_output(options.output, options.overwrite);
+  const TestSet set = options.games.draw();
+  write_file_atomically(options.output, set.to_pgn());
+  print_report(
+      {{"games", set.games.size()}, {"positions", set.positions()}, {"skipped", set.skipped}},
+      options.json);
+}
+
+}  // namespace
+
+void add_sample_command(CLI::App& data) {
+  add_command(data, "sample", "Freeze a seeded test set", add_flags, run);
+}
+
+}  // namespace hunch

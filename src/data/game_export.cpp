@@ -1,0 +1,44 @@
+// The inverse of to_record().
+#include <fmt/ranges.h>
+
+#include "data/game_record.h"
+
+namespace hunch {
+
+std::string write_pgn(const GameRecord& record) {
+  constexpr std::array kTerminations = {"?",         "Normal",           "Time forfeit",
+                                        "Abandoned", "Rules infraction", "Unterminated"};
+  const GameInfo& info = record.info;
+  PgnTags tags = {{"Event", "?"}};
+  for (const Color color : kColors) {
+    const std::string side = color_name(color);
+    tags.emplace_back(side, info.players[color].empty() ? "?" : info.players[color]);
+    if (info.elo[color]) tags.emplace_back(side + "Elo", std::to_string(*info.elo[color]));
+  }
+  // A record does not say which of the players is the bot.
+  if (info.has_bot) tags.emplace_back(kBotTag, "1");
+  if (info.time) {
+    const int64_t seconds = (*info.time % kSecondsPerDay + kSecondsPerDay) % kSecondsPerDay;
+    std::string date = format_date(*info.time);
+    std::ranges::replace(date, '-', '.');
+    tags.emplace_back("UTCDate", date);
+    tags.emplace_back("UTCTime", fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60,
+                                             seconds % 60));
+  }
+  if (const auto& control = info.time_control) {
+    tags.emplace_back("TimeControl", control->to_string());
+  } else if (info.speed == Speed::Correspondence) {
+    tags.emplace_back("TimeControl", "-");
+  }
+  if (info.termination != Termination::Unknown) {
+    tags.emplace_back("Termination", kTerminations[static_cast<size_t>(info.termination)]);
+  }
+  if (record.marked_plies)
+    tags.emplace_back(kPliesTag, fmt::to_string(fmt::join(*record.marked_plies, " ")));
+
+  Game game(record.start);
+  for (const Move move : record.moves) game.play(move);
+  return write_pgn(game, std::move(tags), info.result, record.clocks);
+}
+
+}  // namespace hunch

@@ -1,0 +1,147 @@
+#include "engine/engine_pool.h"
+
+#include "chess/movegen.h"
+#include "chess/notation.h"
+#include "util/hash.h"
+#include "util/progress.h"
+#include "util/system.h"
+
+namespace hunch {
+namespace {
+
+constexpr int kAttempts = 3;
+
+std::string find_engine(const EngineSettings& settings) {
+  if (!settings.engine.empty()) return settings.engine;
+  // Debian puts it in a folder that is not in everyone's PATH.
+  if (const auto found = find_program("stockfish", {"/usr/games"})) return found->string();
+  fail(
+      "this needs Stockfish. Install it (`sudo apt install stockfish`, `brew install stockfish`, "
+      "or from "
+      "stockfishchess.org), or give its path with --engine");
+}
+
+std::string limit_of(const EngineSettings& settings) {
+  if (settings.depth > 0) return fmt::format("depth {}", settings.depth);
+  if (settings.movetime > 0)
+    return fmt::format("movetime {:.0f}", std::ceil(1000 * settings.movetime));
+  return fmt::format("nodes {}", settings.nodes);
+}
+
+fs::path cache_folder(const EngineSettings& settings) {
+  if (!settings.cache.empty()) return settings.cache == "none" ? "" : settings.cache;
+  if (const fs::path cache = environment_variable("XDG_CACHE_HOME"); !cache.empty())
+    return cache / "hunch";
+  const fs::path home = environment_variable("HOME");
+  return home.empty() ? home : home / ".cache/hunch";
+}
+
+/// The move number means nothing to an engine, and would keep transpositions apart in the cache.
+std::string key_of(const Position& position) {
+  const std::string fen = position.fen();
+  return fen.substr(0, fen.rfind(' '));
+}
+
+}  // namespace
+
+EnginePool::EnginePool(const EngineSettings& settings)
+    : program_(find_engine(settings)),
+      limit_(limit_of(settings)),
+      short_searches_(limit_.starts_with("nodes") && settings.nodes < 100'000),
+      timeout_(settings.engine_timeout + settings.movetime) {
+  ask(Position::start(), [&](const UciClient& client) {
+    if (!client.range_of("MultiPV"))
+      fail("{} has no MultiPV option, so it cannot score every move", client.name());
+    description_ = fmt::format("{}, {}", client.name(), limit_);
+    elo_range_ = client.range_of("UCI_Elo");
+    return "";
+  });
+  const fs::path folder = cache_folder(settings);
+  cache_.emplace(folder.empty()
+                     ? folder
+                     : folder / fmt::format("scores-{}.txt", to_hex(hash_bytes(description_))));
+}
+
+std::unique_ptr<UciClient> EnginePool::take_client() {
+  if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+    auto client = std::move(idle_.back());
+    idle_.pop_back();
+    return client;
+  }
+  auto client = std::make_unique<UciClient>(program_, timeout_);
+  // The table is cleared before every search, which for a large one takes longer than a short
+  // search.
+  client->set_option("Hash", short_searches_ ? "1" : "16");
+  return client;
+}
+
+std::string EnginePool::ask(const Position& position,
+                            const std::function<std::string(UciClient&)>& question) {
+  for (int attempt = 1;; ++attempt) {
+    try {
+      auto client = take_client();
+      std::string answer = question(*client);
+      const std::scoped_lock lock(mutex_);
+      idle_.push_back(std::move(client));
+      return answer;
+    } catch (const ProcessFailure& failure) {
+      if (attempt == kAttempts) {
+        fail("the UCI engine {} failed {} times on {}: {}", program_, kAttempts, position.fen(),
+             failure.what());
+      }
+      note(fmt::format("warning: restarting {}: {}", program_, failure.what()));
+    }
+  }
+}
+
+std::vector<Score> EnginePool::score_moves(const Position& position) {
+  const MoveList moves(position);
+  if (moves.empty()) return {};
+  const auto question = [&](UciClient& client) {
+    client.set_option("UCI_LimitStrength", "false");
+    client.set_option("MultiPV",
+                      std::to_string(std::min(moves.size(), client.range_of("MultiPV")->second)));
+    auto scores = client.search(position, limit_).scores;
+    std::string answer;
+    for (const Move move : moves) {
+      const std::string name = to_uci(move);
+      // The search may have ended before it came to this move.
+      if (!scores.contains(name))
+        scores.merge(client.search(position, "depth 1 searchmoves " + name).scores);
+      if (!scores.contains(name)) throw ProcessFailure("it gave no score for " + name);
+      answer += fmt::format("{}:{}{} ", name, scores[name].mate ? "#" : "", scores[name].value);
+    }
+    return answer;
+  };
+  const std::string answer = cache_->get(key_of(position), [&] { return ask(position, question); });
+
+  std::vector<Score> scores(moves.size());
+  for (const std::string_view word : split_words(answer)) {
+    const size_t colon = word.find(':');
+    const bool mate = word[colon + 1] == '#';
+    scores[moves.index_of(parse_move(position, word.substr(0, colon)))] = {
+        parse_number<int>(word.substr(colon + (mate ? 2 : 1))).value(), mate};
+  }
+  return scores;
+}
+
+std::vector<Move> EnginePool::play_limited(const Position& position, int elo, int plays) {
+  if (!elo_range_) fail("{} has no UCI_Elo option, so its strength cannot be limited", program_);
+  elo = std::clamp(elo, elo_range_->first, elo_range_->second);
+  const auto question = [&](UciClient& client) {
+    client.set_option("MultiPV", "1");
+    client.set_option("UCI_LimitStrength", "true");
+    client.set_option("UCI_Elo", std::to_string(elo));
+    std::string answer;
+    for (int i = 0; i < plays; ++i) answer += to_uci(client.search(position, limit_).best) + ' ';
+    return answer;
+  };
+  const std::string answer = cache_->get(fmt::format("{} elo {} x{}", key_of(position), elo, plays),
+                                         [&] { return ask(position, question); });
+  std::vector<Move> played;
+  for (const std::string_view word : split_words(answer))
+    played.push_back(parse_move(position, word));
+  return played;
+}
+
+}  // namespace hunch

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "engine/answer_cache.h"
+#include "engine/uci_client.h"
+#include "util/settings.h"
+
+namespace hunch {
+
+struct EngineSettings {
+  std::string engine;
+  int nodes = 8000;
+  int depth = 0;
+  double movetime = 0;
+  double engine_timeout = 60;
+  std::string cache;
+
+  void fields(auto&& field) {
+    field("engine", engine, "A UCI engine to use in place of the installed Stockfish");
+    field("nodes", nodes, "The search's size for a position, all its moves together", Range{1});
+    field("depth", depth, "Search to this depth instead", Range{0, 200});
+    field("movetime", movetime, "Search for this many seconds instead", Range{0, 86'400});
+    field("engine_timeout", engine_timeout, "Seconds after which a search counts as hung",
+          Range{0.01, 1e7});
+    field("cache", cache, "The folder that keeps scores (default: ~/.cache/hunch), or 'none'");
+  }
+};
+
+/// As many engine processes as there are threads asking, with their answers cached on disk. One
+/// that crashes or hangs is replaced, and the question is asked again.
+class EnginePool {
+ public:
+  /// An Error that says how to install Stockfish, if there is no engine.
+  explicit EnginePool(const EngineSettings& settings);
+
+  /// The engine and the limit, as in "Stockfish 15.1, nodes 8000".
+  const std::string& description() const { return description_; }
+
+  /// A score for each legal move, in the order of MoveList.
+  std::vector<Score> score_moves(const Position& position);
+
+  /// What the engine plays in `plays` tries when limited to `elo`, held within its own range.
+  std::vector<Move> play_limited(const Position& position, int elo, int plays);
+
+ private:
+  std::string ask(const Position& position, const std::function<std::string(UciClient&)>& question);
+  std::unique_ptr<UciClient> take_client();
+
+  std::string program_;
+  std::string limit_;
+  bool short_searches_;
+  double timeout_;
+  std::string description_;
+  std::optional<std::pair<int, int>> elo_range_;
+  std::optional<AnswerCache> cache_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<UciClient>> idle_;
+};
+
+}  // namespace hunch

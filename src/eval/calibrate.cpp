@@ -1,0 +1,130 @@
+#include "eval/calibrate.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "data/bands.h"
+#include "eval/measurements.h"
+#include "eval/runner.h"
+
+namespace hunch {
+namespace {
+
+constexpr double kUsualLogFloor = -6;
+
+/// The cases of one band, or of time trouble, that are balanced or that are not.
+struct Cell {
+  std::vector<const CalibrationCase*> cases;
+  Cost human;
+  double weight = 1;
+};
+
+std::vector<Cell> sort_into_cells(std::span<const CalibrationCase> cases) {
+  constexpr size_t kRows = kBandNames.size() + 1;
+  std::vector<Cell> cells(2 * kRows);
+  for (const CalibrationCase& each : cases) {
+    const auto add = [&](size_t row) {
+      Cell& cell = cells[2 * row + (each.balanced ? 0 : 1)];
+      cell.cases.push_back(&each);
+      cell.human.add(each.human, 1);
+      // Errors in a game that is already decided count for less.
+      cell.weight = each.balanced ? 1 : 0.2;
+    };
+    add(rating_band(each.context.elo));
+    if (in_time_trouble(each.context)) add(kRows - 1);
+  }
+  return cells;
+}
+
+/// Each ratio's squared logarithm, weighted by how many human errors it rests on.
+double mismatch(const Cell& cell, const Calibration& calibration) {
+  Cost expected;
+  std::vector<double> chances;
+  for (const CalibrationCase* each : cell.cases) {
+    chances = each->probabilities;
+    calibration.apply(each->context, chances);
+    for (size_t i = 0; i < chances.size(); ++i) expected.add(each->costs[i], chances[i]);
+  }
+  const auto off = [](double model, double human) {
+    return std::pow(std::log((model + 1) / (human + 1)), 2);
+  };
+  return cell.weight * cell.human.blunder *
+         (off(expected.centipawns, cell.human.centipawns) +
+          off(expected.blunder, cell.human.blunder) +
+          0.5 * off(expected.mistake, cell.human.mistake));
+}
+
+/// Prefers plain sampling, and curves that do not bend.
+double roughness(const Calibration& calibration) {
+  double total = std::pow(calibration.hurry / 0.3, 2);
+  const auto add = [&](const auto& values, double usual, double spread) {
+    for (size_t i = 0; i < values.size(); ++i) {
+      total += std::pow((values[i] - usual) / (3 * spread), 2);
+      if (i >= 2) total += std::pow((values[i] - 2 * values[i - 1] + values[i - 2]) / spread, 2);
+    }
+  };
+  add(calibration.log_temperature, 0, 0.15);
+  add(calibration.log_floor, kUsualLogFloor, 0.7);
+  return total;
+}
+
+}  // namespace
+
+std::vector<CalibrationCase> gather_cases(const Predictor& predictor, EnginePool& engine,
+                                          const TestSet& set, int threads) {
+  std::vector<CalibrationCase> cases;
+  for_each_game(set, threads, [&](size_t, const TestGame& game) -> Commit {
+    std::vector<CalibrationCase> found;
+    for_each_moment(game, [&](const Moment& moment) {
+      if (!moment.context.elo) return;
+      const MoveCosts costs(engine, moment.game.position());
+      CalibrationCase each{moment.context, costs.balanced(), costs.of(moment.played()), {}, {}};
+      for (const MovePrediction& move : predictor.predict(moment.game, moment.context).moves) {
+        each.probabilities.push_back(move.p);
+        each.costs.push_back(costs.of(move.move));
+      }
+      found.push_back(std::move(each));
+    });
+    return [&cases, all = std::move(found)] { cases.insert(cases.end(), all.begin(), all.end()); };
+  });
+  if (cases.empty()) fail("there is nothing to fit to: calibration needs games with ratings");
+  return cases;
+}
+
+Calibration fit_calibration(std::span<const CalibrationCase> cases, int threads) {
+  const std::vector<Cell> cells = sort_into_cells(cases);
+  Calibration calibration;
+  calibration.log_floor.fill(kUsualLogFloor);
+  ThreadPool pool(threads);
+  const auto objective = [&] {
+    std::vector<double> parts(cells.size());
+    pool.for_each(cells.size(), [&](size_t i) { parts[i] = mismatch(cells[i], calibration); });
+    return std::accumulate(parts.begin(), parts.end(), roughness(calibration));
+  };
+
+  // Thirteen numbers and a smooth objective: it is enough to nudge one at a time, in ever finer
+  // steps.
+  std::vector<std::pair<double*, double>> knobs = {{&calibration.hurry, 1}};
+  for (double& value : calibration.log_temperature) knobs.emplace_back(&value, 1);
+  for (double& value : calibration.log_floor) knobs.emplace_back(&value, 8);
+  double best = objective();
+  for (const double step : {0.1, 0.04, 0.015, 0.005}) {
+    for (double before = HUGE_VAL; best < before - 0.02;) {
+      before = best;
+      for (auto& [value, stride] : knobs) {
+        for (int direction = 0; direction < 2; ++direction) {
+          const double old = std::exchange(*value, *value + step * stride);
+          if (const double tried = objective(); tried < best) {
+            best = tried;
+            break;
+          }
+          *value = old;
+          stride = -stride;
+        }
+      }
+    }
+  }
+  return calibration;
+}
+
+}  // namespace hunch

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "data/test_set.h"
+#include "eval/errors.h"
+#include "model/calibration.h"
+#include "predict/predictor.h"
+
+namespace hunch {
+
+/// A position with all that the fit needs to know about it.
+struct CalibrationCase {
+  Context context;
+  bool balanced = false;
+  Cost human;
+  std::vector<double> probabilities;
+  std::vector<Cost> costs;  ///< Of the same moves.
+};
+
+std::vector<CalibrationCase> gather_cases(const Predictor& predictor, EnginePool& engine,
+                                          const TestSet& set, int threads);
+
+/// Brings expected centipawn loss, blunders and mistakes as near as it can to the humans', in each
+/// rating band and in time trouble. Where there are few cases, it stays near plain sampling.
+Calibration fit_calibration(std::span<const CalibrationCase> cases, int threads);
+
+}  // namespace hunch

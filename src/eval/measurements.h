@@ -1,0 +1,44 @@
+// The four measurements. docs/evaluation.md defines their figures.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "engine/engine_pool.h"
+#include "eval/measurement.h"
+
+namespace hunch {
+
+/// What is measured. It must outlive the measurement.
+struct Subjects {
+  std::vector<std::unique_ptr<Predictor>> models;
+  /// Scores moves for measure_strength().
+  std::unique_ptr<EnginePool> engine;
+  /// Measure the engine too: limited to the mover's rating, or for results, by its evaluation.
+  bool engine_baseline = false;
+  /// How often the limited engine plays each position.
+  int engine_plays = 8;
+  /// Also measure each model's moves without the game's history.
+  bool bare_fen = false;
+
+  std::vector<std::string> model_names() const {
+    std::vector<std::string> names;
+    names.reserve(models.size());
+    for (const auto& model : models) names.push_back(model->name());
+    return names;
+  }
+};
+
+Measurement measure_moves(const Subjects& subjects);
+Measurement measure_strength(const Subjects& subjects);
+Measurement measure_time(const Subjects& subjects);
+Measurement measure_result(const Subjects& subjects);
+
+/// Below this many seconds a player is in time trouble.
+inline constexpr double kTimeTrouble = 20;
+
+inline bool in_time_trouble(const Context& context) {
+  return context.clock && *context.clock < kTimeTrouble;
+}
+
+}  // namespace hunch

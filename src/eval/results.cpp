@@ -1,0 +1,198 @@
+#include "eval/results.h"
+
+#include "report/table.h"
+#include "util/text.h"
+
+namespace hunch {
+namespace {
+
+/// One subject's figures, or their differences from the first subject's.
+struct View {
+  const Measurement& measurement;
+  const Tally& tally;
+  size_t subject;
+  bool difference = false;
+
+  std::optional<Estimate> at(GroupId group, const Figure& figure) const {
+    return difference ? tally.difference(subject, group, figure)
+                      : tally.estimate(subject, group, figure);
+  }
+
+  std::string title() const {
+    const std::string& name = measurement.subjects[subject];
+    return difference ? fmt::format("{} minus {}", name, measurement.subjects[0]) : name;
+  }
+};
+
+Json group_json(const View& view, GroupId group) {
+  Json json = {{"positions", view.tally.positions(view.subject, group)},
+               {"games", view.tally.games(view.subject, group)}};
+  Json intervals = Json::object();
+  for (const Figure& figure : view.measurement.figures) {
+    const auto estimate = view.at(group, figure);
+    json[figure.key] = estimate ? Json(estimate->value) : Json();
+    if (estimate && estimate->interval)
+      intervals[figure.key] = {estimate->interval->first, estimate->interval->second};
+  }
+  json["ci95"] = intervals;
+  return json;
+}
+
+Json view_json(const View& view) {
+  Json json = Json::object();
+  for (size_t b = 0; b < view.measurement.breakdowns.size(); ++b) {
+    const Breakdown& breakdown = view.measurement.breakdowns[b];
+    Json& groups = breakdown.key.empty() ? json : json[breakdown.key] = Json::object();
+    for (size_t g = 0; g < breakdown.groups.size(); ++g) {
+      if (breakdown.key.empty() || view.tally.positions(view.subject, {b, g}) > 0)
+        groups[breakdown.groups[g]] = group_json(view, {b, g});
+    }
+  }
+  return json;
+}
+
+std::string label_of(std::string group) {
+  std::ranges::replace(group, '_', ' ');
+  return group == "maia protocol" ? "Maia protocol" : group;
+}
+
+std::string format_estimate(const std::optional<Estimate>& estimate, const Figure& figure,
+                            bool difference) {
+  if (!estimate) return "-";
+  const bool percent = figure.unit == Figure::Unit::Percent;
+  const double factor = percent ? 100 : 1;
+  const int digits = figure.unit == Figure::Unit::Fine                     ? 3
+                     : figure.unit == Figure::Unit::Plain && !figure.ratio ? 1
+                                                                           : 2;
+  std::string text = fmt::format("{}{:.{}f}{}", difference && estimate->value >= 0 ? "+" : "",
+                                 factor * estimate->value, digits, percent ? "%" : "");
+  if (const auto& interval = estimate->interval)
+    text += fmt::format(" ±{:.{}f}", factor * (interval->second - interval->first) / 2, digits);
+  return text;
+}
+
+/// `brief` keeps to the top-level groups.
+Table view_table(const View& view, bool brief) {
+  const Measurement& measurement = view.measurement;
+  Table table{{{"", "positions"}}};
+  for (const Figure& figure : measurement.figures) {
+    if (figure.in_table) table.rows[0].push_back(figure.title);
+  }
+  for (size_t b = 0; b < (brief ? 1 : measurement.breakdowns.size()); ++b) {
+    const Breakdown& breakdown = measurement.breakdowns[b];
+    bool titled = b == 0;
+    for (size_t g = 0; g < breakdown.groups.size(); ++g) {
+      const uint64_t positions = view.tally.positions(view.subject, {b, g});
+      if (positions == 0) continue;
+      if (!std::exchange(titled, true))
+        table.rows.emplace_back(table.rows[0].size())[0] = breakdown.title;
+      auto& row = table.rows.emplace_back();
+      row = {(b == 0 ? "" : "  ") + label_of(breakdown.groups[g]), with_commas(positions)};
+      for (const Figure& figure : measurement.figures) {
+        if (figure.in_table)
+          row.push_back(format_estimate(view.at({b, g}, figure), figure, view.difference));
+      }
+    }
+  }
+  return table;
+}
+
+std::vector<View> views_of(const Measurement& measurement, const Tally& tally) {
+  std::vector<View> views;
+  for (size_t subject = 0; subject < measurement.subjects.size(); ++subject) {
+    views.push_back({measurement, tally, subject});
+    if (subject > 0) views.push_back({measurement, tally, subject, true});
+  }
+  return views;
+}
+
+/// Whether a figure is drawn in another's chart, as its reference, or is only their ratio.
+bool has_own_chart(const Measurement& measurement, const Figure& figure) {
+  return !figure.ratio && std::ranges::none_of(measurement.figures, [&](const Figure& other) {
+    return other.reference == figure.column;
+  });
+}
+
+Chart make_chart(const Measurement& measurement, const Tally& tally, size_t b,
+                 const Figure& figure) {
+  const Breakdown& breakdown = measurement.breakdowns[b];
+  Chart chart{.title = figure.title,
+              .categories = {},
+              .percent = figure.unit == Figure::Unit::Percent,
+              .joined = breakdown.ordered};
+  std::vector<GroupId> groups;
+  for (size_t g = 0; g < breakdown.groups.size(); ++g) {
+    for (size_t subject = 0; subject < measurement.subjects.size(); ++subject) {
+      if (tally.positions(subject, {b, g}) == 0) continue;
+      groups.push_back({b, g});
+      chart.categories.push_back(label_of(breakdown.groups[g]));
+      break;
+    }
+  }
+  const auto add = [&](Series series, size_t subject, const Figure& shown) {
+    for (const GroupId group : groups)
+      series.points.push_back(tally.estimate(subject, group, shown));
+    if (std::ranges::any_of(series.points, [](const auto& point) { return point.has_value(); }))
+      chart.series.push_back(std::move(series));
+  };
+  for (size_t subject = 0; subject < measurement.subjects.size(); ++subject)
+    add({measurement.subjects[subject], subject}, subject, figure);
+  if (figure.reference) {
+    const Figure& reference =
+        *std::ranges::find(measurement.figures, *figure.reference, &Figure::column);
+    add({reference.title, 6, true}, 0, reference);
+  }
+  return chart;
+}
+
+}  // namespace
+
+Json results_json(const Measurement& measurement, const Tally& tally) {
+  Json json = {{"model", measurement.subjects[0]}};
+  json.update(view_json({measurement, tally, 0}));
+  json["others"] = Json::array();
+  for (size_t subject = 1; subject < measurement.subjects.size(); ++subject) {
+    Json other = {{"model", measurement.subjects[subject]}};
+    other.update(view_json({measurement, tally, subject}));
+    other["difference"] = view_json({measurement, tally, subject, true});
+    json["others"].push_back(std::move(other));
+  }
+  return json;
+}
+
+std::string results_text(const Measurement& measurement, const Tally& tally) {
+  std::string text;
+  for (const View& view : views_of(measurement, tally)) {
+    text += fmt::format("\n{}\n{}", view.title(), view_table(view, view.difference).to_text());
+  }
+  return text + "\n± is half the 95% interval, from a bootstrap over games.\n";
+}
+
+std::string results_html(const Measurement& measurement, const Tally& tally,
+                         std::span<const std::string> notes) {
+  std::string body;
+  for (const std::string& paragraph : notes)
+    body += fmt::format("<p>{}</p>\n", escape_html(paragraph));
+  body += "<p>Bars are 95% intervals from a bootstrap over games, and ± is half of one.</p>\n";
+  for (size_t b = 0; b < measurement.breakdowns.size(); ++b) {
+    std::string charts;
+    for (const Figure& figure : measurement.figures) {
+      if (!has_own_chart(measurement, figure)) continue;
+      const Chart chart = make_chart(measurement, tally, b, figure);
+      if (!chart.series.empty() && chart.categories.size() > 1) charts += chart.to_html() + '\n';
+    }
+    if (b == 0) {
+      for (const View& view : views_of(measurement, tally)) {
+        body += fmt::format("<details{}><summary>{}</summary>{}</details>\n",
+                            view.subject == 0 ? " open" : "", escape_html(view.title()),
+                            view_table(view, false).to_html());
+      }
+    } else if (!charts.empty()) {
+      body += fmt::format("<h2>{}</h2>\n<section>{}</section>\n",
+                          escape_html(measurement.breakdowns[b].title), charts);
+    }
+  }
+  return html_page(measurement.title, body);
+}
+
+}  // namespace hunch

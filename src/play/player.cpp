@@ -1,0 +1,59 @@
+#include "play/player.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "chess/exchange.h"
+#include "chess/movegen.h"
+
+namespace hunch {
+
+double longest_safe_wait(const Context& context) {
+  // The last seconds are kept for lag and for the model itself. Above them, a move takes at most
+  // two fifths of what is left, so no number of moves can use it up.
+  constexpr double kReserve = 2;
+  return context.clock ? std::max(0.0, 0.4 * (*context.clock - kReserve)) : HUGE_VAL;
+}
+
+Decision Player::choose(const Game& game, const Context& context,
+                        std::span<const MovePrediction> moves, const Sampling& sampling) {
+  const MovePrediction& chosen = moves[sample_move(moves, sampling, moves_)];
+  if (!chosen.think) return {chosen.move};
+  // The far tail is people who left the room.
+  double seconds = chosen.think->quantile(0.995 * habits_.uniform());
+  const bool forced = MoveList(game.position()).size() == 1;
+  // The model has no first moves to learn from, and Lichess aborts a game that does not begin.
+  const bool first = game.position().move_number() == 1 && count(game.position().occupied()) == 32;
+  if (forced || first)
+    seconds = std::min(seconds, std::lerp(0.3, forced ? 1.0 : 3.0, habits_.uniform()));
+  return {chosen.move, std::min(seconds, longest_safe_wait(context))};
+}
+
+bool Player::resigns(const Game& game, const Context& context, const Prediction& prediction) {
+  const Position& position = game.position();
+  // The result head knows the ratings and the clocks, so it already allows for a swindle against a
+  // beginner. But it also counts a gap in rating, over which nobody resigns with a whole board.
+  const bool beaten =
+      prediction.wdl && prediction.wdl->expected_score() < 0.06 &&
+      material(position, ~position.turn()) - material(position, position.turn()) >= 4;
+  const bool may_flag_them = context.opponent_clock && *context.opponent_clock < 15;
+  if (!beaten || may_flag_them || has_mate_in_one(position, MoveList(position))) return false;
+  // In the middle of an exchange the count of material means little.
+  const Exchanges exchanges(position);
+  if (std::ranges::any_of(prediction.moves, [&](const MovePrediction& move) {
+        return exchanges.of_move(move.move) >= 3;
+      }))
+    return false;
+  // Beginners mostly play on to mate, and strong players give up within a few moves.
+  return habits_.chance(std::clamp((context.elo.value_or(kDefaultElo) - 700) / 4000.0, 0.02, 0.5));
+}
+
+bool accepts_draw(const Game& game, const Context& context, const Wdl& wdl) {
+  // Early on, people who came to play take a draw only to escape. Later, an even game will do.
+  const bool late = game.position().move_number() >= 30 || wdl.draw > 0.5;
+  const bool they_are_flagging = context.opponent_clock && context.clock &&
+                                 *context.opponent_clock < 10 && *context.clock > 30;
+  return wdl.expected_score() < (late && !they_are_flagging ? 0.52 : 0.3);
+}
+
+}  // namespace hunch

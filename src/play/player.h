@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+
+#include "play/sampling.h"
+
+namespace hunch {
+
+struct Decision {
+  Move move;
+  /// How long to wait before playing it. Never enough to lose on time.
+  double seconds = 0;
+};
+
+/// Plays from predictions as a person would. It keeps no state but its dice, so takebacks and
+/// changes of model need no care.
+class Player {
+ public:
+  explicit Player(uint64_t seed) : moves_(seed), habits_(seed, 1) {}
+
+  /// Samples a move from `moves` (likeliest first, not empty), then a think time for that move.
+  Decision choose(const Game& game, const Context& context, std::span<const MovePrediction> moves,
+                  const Sampling& sampling);
+
+  /// Ask on the player's turn, before choosing a move.
+  bool resigns(const Game& game, const Context& context, const Prediction& prediction);
+
+ private:
+  // Two streams, so that a seed gives the same moves with and without think times.
+  Random moves_;
+  Random habits_;
+};
+
+/// `wdl` and `context` are from the side of the player who is offered the draw.
+bool accepts_draw(const Game& game, const Context& context, const Wdl& wdl);
+
+/// The longest wait that is safe with this clock.
+double longest_safe_wait(const Context& context);
+
+}  // namespace hunch

@@ -1,0 +1,53 @@
+#include "train/sampler.h"
+
+#include <cmath>
+
+#include "util/random.h"
+
+namespace hunch {
+
+Sampler::Sampler(const Selection& selection, const DataConfig& config, uint64_t seed, bool weighted)
+    : selection_(selection),
+      config_(config),
+      filter_(config.filter),
+      seed_(seed),
+      weighted_(weighted) {
+  // A band under this share of the data is raised no further than one of that share, or its few
+  // games would be learnt by heart.
+  constexpr double kSmallestShare = 0.01;
+  double smallest = 1;
+  for (size_t band = 0; band < band_weights_.size(); ++band) {
+    const auto share = static_cast<double>(selection.positions_by_band()[band]) /
+                       static_cast<double>(selection.positions());
+    band_weights_[band] = std::max(share, kSmallestShare);
+    if (share > 0) smallest = std::min(smallest, band_weights_[band]);
+  }
+  for (double& weight : band_weights_) weight = std::pow(smallest / weight, config.balance_ratings);
+}
+
+double Sampler::weight(const GameRecord& game, int ply) const {
+  if (!filter_.keeps_moves_of(game.info, game.mover(ply))) return 0;
+  if (!weighted_) return 1;
+  const auto elo = game.info.elo[game.mover(ply)];
+  const bool favoured =
+      elo && *elo >= config_.oversample_min_elo && *elo <= config_.oversample_max_elo;
+  const double opening =
+      std::min(1.0, static_cast<double>(game.start.ply() + ply) / config_.opening_plies);
+  return band_weights_[rating_band(elo)] * (favoured ? 1 : 1 / config_.oversample) *
+         std::lerp(config_.opening_keep, 1, opening);
+}
+
+int Sampler::draw(uint64_t number, GameRecord& game) const {
+  constexpr int kMostAttempts = 1'000'000;
+  const uint64_t size = selection_.positions();
+  uint64_t index = shuffled_index(number % size, size, Random(~seed_, number / size).next());
+  Random random(seed_, ~number);
+  for (int attempt = 1; attempt <= kMostAttempts; ++attempt, index = random.next() % size) {
+    if ((number + attempt) % 256 == 0) selection_.limit_resident_pages();
+    const int ply = selection_.read_position(index, game);
+    if (random.chance(weight(game, ply))) return ply;
+  }
+  fail("the sampling settings leave no position to draw");
+}
+
+}  // namespace hunch

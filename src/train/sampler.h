@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "data/bands.h"
+#include "data/selection.h"
+#include "train/config.h"
+
+namespace hunch {
+
+/// An endless sequence of positions: the selection in one shuffled order after another. Each one
+/// depends only on its number and the seed, so a run can resume anywhere.
+///
+/// Where positions are weighted, the one whose turn it is stays with a chance of its weight, and
+/// is otherwise replaced by random ones until one stays.
+class Sampler {
+ public:
+  /// `weighted` balances ratings, oversamples and thins the opening as `config` says.
+  Sampler(const Selection& selection, const DataConfig& config, uint64_t seed, bool weighted);
+
+  /// Reads the game of position `number` and returns the position's ply.
+  int draw(uint64_t number, GameRecord& game) const;
+
+ private:
+  double weight(const GameRecord& game, int ply) const;
+
+  const Selection& selection_;
+  const DataConfig& config_;
+  Filter filter_;
+  uint64_t seed_;
+  bool weighted_;
+  std::array<double, kBandNames.size()> band_weights_{};
+};
+
+}  // namespace hunch

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/model.h"
+#include "train/config.h"
+
+namespace hunch {
+
+/// The model that a run starts as: fresh weights, or those of `parent` wherever it has them. It
+/// keeps the parent's calibration and its memory of games.
+Model starting_model(const RunConfig& config, const Graph& graph,
+                     const std::optional<Model>& parent);
+
+/// For each of the graph's parameters, whether `train.freeze` names it.
+std::vector<bool> frozen_parameters(const TrainConfig& config, const Graph& graph);
+
+}  // namespace hunch

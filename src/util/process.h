@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "util/error.h"
+#include "util/file.h"
+
+namespace hunch {
+
+/// A child process died, or did not answer in time.
+class ProcessFailure : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A child process that is spoken to in lines. It shares our stderr, and ends with this object.
+class Process {
+ public:
+  explicit Process(std::vector<std::string> command);
+  Process(const Process&) = delete;
+  ~Process();
+
+  void write_line(std::string_view line);
+  std::string read_line(double timeout_seconds);
+
+ private:
+  int socket_ = -1;
+  int id_ = 0;
+  std::string received_;
+};
+
+/// The executable `name`, in PATH or in one of `more_folders`.
+std::optional<fs::path> find_program(std::string_view name,
+                                     const std::vector<fs::path>& more_folders = {});
+
+}  // namespace hunch
