@@ -21,7 +21,8 @@ gtest_discover_tests(core-tests TEST_FILTER "Slow*" PROPERTIES LABELS slow)
 hunch_sources(training_tests tests/training)
 add_executable(training-tests ${training_tests})
 target_link_libraries(training-tests PRIVATE hunch_test_support hunch_training)
-gtest_discover_tests(training-tests DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(training-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "-Slow*")
+gtest_discover_tests(training-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "Slow*" PROPERTIES LABELS slow)
 
 add_test(NAME layers COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}/src"
                              -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")

@@ -12,13 +12,15 @@ namespace {
 constexpr int kAttempts = 3;
 
 std::string find_engine(const EngineSettings& settings) {
-  if (!settings.engine.empty()) return settings.engine;
   // Debian puts it in a folder that is not in everyone's PATH.
-  if (const auto found = find_program("stockfish", {"/usr/games"})) return found->string();
+  const std::string name = settings.engine.empty() ? "stockfish" : settings.engine;
+  if (const auto found = find_program(name, {"/usr/games"})) return found->string();
   fail(
-      "this needs Stockfish. Install it (`sudo apt install stockfish`, `brew install stockfish`, "
+      "cannot find the program {}. Install Stockfish (`sudo apt install stockfish`, `brew install "
+      "stockfish`, "
       "or from "
-      "stockfishchess.org), or give its path with --engine");
+      "stockfishchess.org), or give its path with --engine",
+      quote(name));
 }
 
 std::string limit_of(const EngineSettings& settings) {

@@ -89,6 +89,7 @@ std::optional<fs::path> find_program(std::string_view name,
   std::istringstream path(environment_variable("PATH"));
   for (std::string folder; std::getline(path, folder, ':');) folders.emplace_back(folder);
   folders.insert(folders.end(), more_folders.begin(), more_folders.end());
+  if (fs::path(name).has_parent_path()) folders = {"."};
   for (const fs::path& folder : folders) {
     const fs::path file = folder / name;
     if (::access(file.c_str(), X_OK) == 0 && !fs::is_directory(file)) return file;

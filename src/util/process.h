@@ -32,7 +32,7 @@ class Process {
   std::string received_;
 };
 
-/// The executable `name`, in PATH or in one of `more_folders`.
+/// The executable `name`: a path, or a name in PATH or in one of `more_folders`.
 std::optional<fs::path> find_program(std::string_view name,
                                      const std::vector<fs::path>& more_folders = {});
 

@@ -80,7 +80,8 @@ def games():
         board = chess.Board()
         clocks = [60 if number % 5 == 0 else 180] * 2
         while board.ply() < 50 and not board.is_game_over():
-            moves = list(board.generate_legal_captures()) or list(board.legal_moves)
+            captures = list(board.generate_legal_captures())
+            moves = captures if captures and rng.random() < 0.7 else list(board.legal_moves)
             node = node.add_variation(rng.choice(moves))
             if board.ply() >= 2:
                 clocks[board.turn] = max(0, clocks[board.turn] - rng.randrange(14))

@@ -11,3 +11,18 @@ def test_move_matching_on_recent_games(hunch, real_data):
     report = hunch.json("eval", "moves", real_data / "games/validation-recent.pgn.zst")
     assert (report["all"]["positions"], report["maia_protocol"]["positions"]) == (82_522, 43_483)
     assert report["maia_protocol"]["top1"] >= 0.49
+
+
+def test_results_and_think_times_on_recent_games(hunch, real_data):
+    games = [real_data / "games/validation-recent.pgn.zst", "--positions", 30_000]
+    assert hunch.json("eval", "result", *games)["all"]["winner_picked"] >= 0.63
+    time = hunch.json("eval", "time", *games)
+    assert time["all"]["error_ratio"] <= 0.9
+    assert 0.85 <= time["all"]["share_ratio"] <= 1.15
+    assert time["by_surprise"]["under 1%"]["share"] > time["by_surprise"]["over 50%"]["share"]
+
+
+def test_it_knows_its_training_games(hunch, real_data):
+    few = ["--positions", 300]
+    assert hunch.json("eval", "moves", real_data / "games/train/later.pgn.zst", *few)["warnings"]
+    assert not hunch.json("eval", "moves", real_data / "games/one-player.pgn.zst", *few)["warnings"]

@@ -179,6 +179,25 @@ def test_a_terminal_game(hunch):
     assert "\n1. d4 " in out and out.endswith(" 0-1\n")
 
 
+def test_a_terminal_game_with_clocks_draw_offers_and_resignation(hunch):
+    timed = hunch.run("play", "--time-control", "180+2", "--max-wait", 0, stdin="e4\ndraw\n").stdout
+    assert "You 3m 00s, Hunch 3m 00s" in timed and "Hunch plays on" in timed
+    lost = [
+        "play",
+        "--elo",
+        2400,
+        "--seed",
+        1,
+        "--fen",
+        "6k1/pp3ppp/8/8/8/8/PP3PPP/R2Q2K1 w - - 0 30",
+    ]
+    assert "Hunch accepts the draw" in hunch.run(*lost, stdin="draw\n").stdout
+    assert (
+        "Hunch resigns"
+        in hunch.run(*lost, stdin="h3\nKh2\nKg1\n" + "Kh2\nKg1\ng3\nRb1\nRc1\n" * 3).stdout
+    )
+
+
 def test_a_terminal_game_ends_by_the_rules(hunch):
     mated = hunch.run("play", "--moves", "f3 e6 g4", "--temperature", 0).stdout
     assert "Black wins by checkmate" in mated

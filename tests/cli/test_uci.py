@@ -151,3 +151,49 @@ def test_castling(hunch):
 
 def test_unknown_words_are_passed_over(hunch):
     assert talk(hunch, "", "joho isready", "debug on", "quit", "isready") == ["readyok"]
+
+
+def test_the_clocks_reach_the_model(hunch):
+    lines = talk(
+        hunch,
+        "position startpos moves e2e4",
+        "go wtime 180000 btime 180000 winc 2000 binc 2000",
+        "position startpos moves e2e4 e7e5 g1f3",
+        "go wtime 100000 btime 5000 winc 2000 binc 2000",
+    )
+    heard = [line for line in lines if line.startswith("info string p ")][-1]
+    flags = [
+        "--moves",
+        "e4 e5 Nf3",
+        "--time-control",
+        "180+2",
+        "--clock",
+        5,
+        "--opponent-clock",
+        100,
+    ]
+    expected = hunch.json("predict", *flags)["moves"]
+    assert heard.split()[3:] == [f"{m['uci']}={m['p']:.4f}" for m in expected]
+
+
+@pytest.mark.parametrize(
+    "cap, order", [(3600000, ["readyok", "bestmove"]), (0, ["bestmove", "readyok"])]
+)
+def test_waiting_is_an_option_with_a_cap(hunch, cap, order):
+    options = [
+        "setoption name Wait value true",
+        f"setoption name MaxWait value {cap}",
+        "setoption name Seed value 1",
+    ]
+    go = ["position startpos moves e2e4 e7e5 a2a3 h7h6", "go wtime 900000000 btime 900000000"]
+    lines = talk(hunch, *options, *go, "isready", "stop")
+    assert [line.split()[0] for line in lines if not line.startswith("info")] == order
+
+
+def test_a_wait_ends_by_itself(engine):
+    engine.configure({"Wait": True, "MaxWait": 20})
+    board = chess.Board()
+    assert (
+        engine.play(board, chess.engine.Limit(white_clock=600, black_clock=600)).move
+        in board.legal_moves
+    )

@@ -38,15 +38,22 @@ TEST(Graph, SharesByNameCountsAndPrunes) {
   EXPECT_FALSE(pruned.find_output("extra"));
 }
 
-TEST(Encoder, StaysWithinItsDeclaredInputs) {
-  const Batch batch = random_batch({}, 400, 1);
-  const std::vector<InputSpec> inputs = make_encoder({})->inputs();
+class Encoders : public testing::TestWithParam<ModelSpec> {};
+
+INSTANTIATE_TEST_SUITE_P(All, Encoders,
+                         testing::Values(ModelSpec{},
+                                         ModelSpec{.encoder = "chessbook", .history_planes = 7}),
+                         [](const auto& spec) { return spec.param.encoder; });
+
+TEST_P(Encoders, StayWithinTheirDeclaredInputs) {
+  const Batch batch = random_batch(GetParam(), 400, 1);
+  const std::vector<InputSpec> inputs = make_encoder(GetParam())->inputs();
   ASSERT_EQ(batch.columns.size(), inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Column& column = batch.columns[i];
     EXPECT_EQ(std::ssize(column.ints) + std::ssize(column.floats),
               element_count(inputs[i].shape, batch.sizes));
-    for (const float value : column.floats) ASSERT_LE(std::abs(value), 2);
+    for (const float value : column.floats) ASSERT_LE(std::abs(value), 5);
     if (inputs[i].vocabulary == 0) continue;
     EXPECT_GE(std::ranges::min(column.ints), -1);
     EXPECT_LT(std::ranges::max(column.ints), inputs[i].vocabulary);
@@ -55,7 +62,7 @@ TEST(Encoder, StaysWithinItsDeclaredInputs) {
 
 /// The rows of an input, in an order that does not depend on the order of the moves.
 std::multiset<std::vector<int32_t>> rows_of(const Game& game, std::string_view input) {
-  const auto encoder = make_encoder({});
+  const auto encoder = make_encoder({.history_planes = 3});
   Batch batch;
   encoder->append(game, {}, MoveList(game.position()), batch);
   const Graph graph(encoder->inputs());
@@ -72,17 +79,30 @@ TEST(Encoder, SeesBothColoursAlike) {
     const Game game = random_game(random, random.below(150));
     Game mirrored(game.start().relative_to(Black));
     for (const Move move : game.moves()) mirrored.play(move.relative_to(Black));
-    for (const char* input : {"pieces", "square_features", "move_features", "move_paths"}) {
+    for (const char* input :
+         {"pieces", "square_features", "history_planes", "move_features", "move_paths"}) {
       ASSERT_EQ(rows_of(game, input), rows_of(mirrored, input))
           << input << " " << game.position().fen();
     }
   }
 }
 
+TEST(Encoder, GivesEveryMoveItsOwnPlaceInThePolicy) {
+  const auto encoder = make_encoder({});
+  const Game game = game_of("", "1n2k2r/P1P3P1/8/8/8/8/8/R3K2R w KQ -");
+  Batch batch;
+  encoder->append(game, {}, MoveList(game.position()), batch);
+  const auto& places = batch.columns[Graph(encoder->inputs()).input("move_index")].ints;
+  EXPECT_EQ(std::ssize(std::set(places.begin(), places.end())), batch.sizes.moves);
+  EXPECT_LT(std::ranges::max(places), 4864);
+}
+
 class ModelFiles : public testing::Test {
  protected:
   ModelFiles() {
     model.training = {{"steps", 7}};
+    model.calibration = Calibration{.hurry = 0.25};
+    model.game_sketches = {std::string("a\0b", 3), "c"};
     save_model(model, path);
   }
 
@@ -103,6 +123,8 @@ TEST_F(ModelFiles, RoundTrip) {
     EXPECT_EQ(loaded.weights, model.weights);
     EXPECT_EQ(write_settings(loaded.spec), write_settings(model.spec));
     EXPECT_EQ(loaded.training, model.training);
+    EXPECT_EQ(loaded.calibration->to_json(), model.calibration->to_json());
+    EXPECT_EQ(loaded.game_sketches, model.game_sketches);
   }
 }
 

@@ -2,11 +2,11 @@
 
 #include "chess/movegen.h"
 #include "chess/notation.h"
-#include "eval/moves.h"
 #include "play/sampling.h"
 #include "predict/network_predictor.h"
 #include "support/networks.h"
 #include "support/support.h"
+#include "util/thread_pool.h"
 
 namespace {
 
@@ -53,7 +53,7 @@ class Predictions : public testing::Test {
     for (const Game& game : games) queries.push_back({&game, {.elo = 1500}});
   }
 
-  std::unique_ptr<Predictor> predictor = make_predictor(noisy_model({}), "test");
+  std::unique_ptr<Predictor> predictor = make_predictor(noisy_model({.time_head = true}), "test");
   std::vector<Game> games;
   std::vector<Query> queries;
 };
@@ -106,7 +106,7 @@ TEST(HumanModel, PlaysLikeAPerson) {
 
 TEST(Sampling, FollowsTemperatureAndTopP) {
   const std::vector<MovePrediction> moves = {
-      {Move(0, 1), 0.6}, {Move(0, 2), 0.3}, {Move(0, 3), 0.1}};
+      {Move(0, 1), 0.5, 0.6}, {Move(0, 2), 0.3, 0.3}, {Move(0, 3), 0.2, 0.1}};
   const auto chances = [&](Sampling sampling) {
     const auto values = play_probabilities(moves, sampling);
     return std::vector<float>(values.begin(), values.end());

@@ -1,6 +1,7 @@
 #include "train/learner.h"
 
 #include "model/network.h"
+#include "predict/network_predictor.h"
 #include "support/networks.h"
 #include "support/support.h"
 #include "train/training_data.h"
@@ -13,9 +14,12 @@ class Learning : public testing::Test {
   Learning() {
     Random random(10);
     std::string text;
+    // Every move takes a tenth of the clock.
+    std::vector<std::optional<double>> clocks = {100, 100};
+    while (clocks.size() < 12) clocks.emplace_back(0.9 * *clocks[clocks.size() - 2]);
     for (int i = 0; i < 4; ++i)
-      text +=
-          write_pgn(random_game(random, 12), {}, i % 2 == 0 ? Result::WhiteWins : Result::Unknown);
+      text += write_pgn(random_game(random, 12), {{"TimeControl", "100+0"}},
+                        i % 2 == 0 ? Result::WhiteWins : Result::Unknown, clocks);
     config.data.paths = {folder.write("games.pgn", text).string()};
     config.data.validation = 0;
     config.model = {.width = 16, .depth = 1, .heads = 2, .policy_width = 32};
@@ -58,7 +62,8 @@ TEST_F(Learning, AnExampleDependsOnlyOnItsNumber) {
   const Examples later = load(0, 64, true)[3];
   const Examples alone = load(48, 16, true)[0];
   EXPECT_EQ(later.played, alone.played);
-  EXPECT_EQ(later.batch.columns[2].floats, alone.batch.columns[2].floats);
+  for (size_t i = 0; i < later.batch.columns.size(); ++i)
+    EXPECT_EQ(later.batch.columns[i].floats, alone.batch.columns[i].floats);
   EXPECT_NE(later.played, load(0, 16, true)[0].played) << "the second pass has another order";
 }
 
@@ -71,7 +76,8 @@ TEST_F(Learning, EachPassSeesEveryPositionWithItsResult) {
 }
 
 TEST_F(Learning, OverfitsASmallBatch) {
-  for (const auto& [precision, optimizer] : {std::pair{"fp32", "adamw"}, {"bf16", "muon"}}) {
+  for (const auto& [precision, optimizer] :
+       {std::pair{"fp32", "adamw"}, {"bf16", "muon"}, {"fp32", "aurora"}}) {
     config.train.precision = precision;
     config.train.optimizer = optimizer;
     config.train.adam_lr = config.train.muon_lr = 0.02;
@@ -83,6 +89,42 @@ TEST_F(Learning, OverfitsASmallBatch) {
     auto means = learner.evaluate(batches).means();
     EXPECT_LT(means["policy_loss"], 0.4) << precision;
     EXPECT_LT(means["result_loss"], 0.3) << precision;
+  }
+}
+
+TEST_F(Learning, TargetsOfTheOtherHeads) {
+  config.model.future_plies = 4;
+  config.train.result_ramp_plies = 11;
+  config.train.micro_batch = 48;
+  const Examples examples = load(0, 48)[0];
+  EXPECT_EQ(examples.timed.size(), 40U) << "first moves are untimed";
+  for (const float share : examples.think_share) EXPECT_NEAR(share, 0.1, 0.006);
+  EXPECT_EQ(std::ranges::count(examples.future, -1), 4 * (4 + 3 + 2 + 1));
+  EXPECT_FLOAT_EQ(std::ranges::min(examples.result_weight), 1.0F / 12);
+  EXPECT_EQ(std::ranges::count(examples.result_weight, 1), 4);
+}
+
+TEST_F(Learning, TheTimeHeadFindsTheShare) {
+  config.model.time_head = true;
+  config.train.adam_lr = 0.01;
+  const Graph graph = build_network(config.model, *encoder);
+  Learner learner(graph, config.train, initial_weights(graph, 0), pool);
+  for (int step = 1; step <= 80; ++step) learner.train(load(0, 48), step, 1 - step / 80.0);
+  const auto predictor = make_predictor({config.model, learner.averaged_weights()}, "test");
+  const Context context = {.time_control = TimeControl{100, 0}, .clock = 81, .opponent_clock = 81};
+  EXPECT_NEAR(predictor->predict(game_of("a3 h6 b3 g6 c3 f6"), context).moves[0].think->mean(), 8.1,
+              2);
+}
+
+TEST_F(Learning, AValueBlockLeavesThePolicyAlone) {
+  config.model.value_block = config.model.time_head = true;
+  config.train.clip = 0;
+  const Tensors with = weights_after(2, 2);
+  config.train.result_weight = config.train.time_weight = 0;
+  for (const auto& [name, tensor] : weights_after(2, 2)) {
+    const bool value =
+        name.starts_with("value.") || name.starts_with("result.") || name.starts_with("time.");
+    EXPECT_EQ(tensor == with.at(name), !value) << name;
   }
 }
 

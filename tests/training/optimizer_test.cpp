@@ -34,6 +34,19 @@ TEST(Muon, DecaysAndScalesItsStepByTheShape) {
   EXPECT_TRUE(weight.allclose(0.95 - 0.1 * 2 * orthogonalize(gradient, at::kFloat), 1e-4));
 }
 
+TEST(Aurora, ConvergesAndStarvesNoNeuron) {
+  at::Tensor matrix = random_matrix(64, 16).clone();
+  matrix.narrow(0, 0, 8).mul_(0.01);
+  const auto weakest = [](const at::Tensor& update) {
+    return update.square().sum(1).min().item<float>();
+  };
+  EXPECT_LT(weakest(orthogonalize(matrix, at::kFloat)), 0.001);
+  const at::Tensor even = orthogonalize_evenly(matrix, at::kFloat);
+  EXPECT_NEAR(weakest(even), 16.0 / 64, 0.03);
+  EXPECT_LT((at::linalg_svdvals(even) - 1).abs().max().item<float>(), 1e-3);
+  EXPECT_TRUE(orthogonalize_evenly(matrix.t(), at::kFloat).allclose(even.t(), 1e-4, 1e-5));
+}
+
 TEST(AdamW, FollowsTheFormula) {
   const at::Tensor weight = to_torch({{1}, {1}});
   const at::Tensor mean = at::zeros_like(weight);

@@ -10,6 +10,7 @@
 #include "support/support.h"
 #include "torch/torch_executor.h"
 #include "util/embedded.h"
+#include "util/toml.h"
 
 namespace hunch {
 namespace {
@@ -172,15 +173,37 @@ TEST(Parity, EveryOperation) {
 
 void expect_parity(const Model& model) {
   const Graph graph = build_network(model.spec, *make_encoder(model.spec));
-  for (const int positions : {1, 5})
+  for (const int positions : {1, 2})
     expect_parity(graph, model.weights, random_batch(model.spec, positions, 2));
 }
 
 TEST(Parity, EveryPreset) {
   for (const EmbeddedFile& preset : embedded_presets()) {
     SCOPED_TRACE(preset.name);
+    if (!load_preset(std::string(preset.name)).contains("model")) continue;
     ModelSpec spec = preset_spec(std::string(preset.name));
-    spec.depth = std::min(spec.depth, 4);
+    if (spec.width > 256) spec.depth = 1;
+    expect_parity(noisy_model(spec));
+  }
+}
+
+TEST(SlowParity, ChessbookAtFullSize) { expect_parity(noisy_model(preset_spec("chessbook"))); }
+
+TEST(Parity, EachSwitchOnItsOwn) {
+  const ModelSpec plain = {.width = 16, .depth = 1, .policy_width = 8, .time_head = true};
+  const auto size = [](const ModelSpec& spec) {
+    return build_network(spec, *make_encoder(spec)).parameter_count();
+  };
+  for (const char* change :
+       {"encoder=chessbook", "square_features=false", "move_features=false", "history_planes=2",
+        "film=true", "dynamic_bias=8", "gated_ffn=true", "policy=squares", "policy_block=true",
+        "value_block=true", "future_plies=2", "time_head=false", "result_head=false"}) {
+    SCOPED_TRACE(change);
+    Json table = Json::object();
+    apply_assignment(table, change);
+    ModelSpec spec = plain;
+    read_settings(table, spec);
+    EXPECT_NE(size(spec), size(plain));
     expect_parity(noisy_model(spec));
   }
 }

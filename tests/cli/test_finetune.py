@@ -1,0 +1,87 @@
+import pytest
+from safetensors import safe_open
+
+SHORT = ["--steps", 12, "--set", "train.batch=32", "train.validation_positions=0"]
+
+
+def changed_parts(before, after):
+    with safe_open(before, "numpy") as old, safe_open(after, "numpy") as new:
+        names = [name for name in old.keys() if not name.startswith("games.")]
+        return {
+            name.split(".")[0]
+            for name in names
+            if (old.get_tensor(name) != new.get_tensor(name)).any()
+        }
+
+
+def test_a_model_of_one_player(hunch, pgn, tmp_path):
+    hunch.run(
+        "train", "--from", "human", "--data", pgn, "--player", "zoë", "-o", tmp_path / "run", *SHORT
+    )
+    # Sam moves at random just as Zoë does, and the model has seen none of those games.
+    compared = ["--positions", 400, "--model", "human", "--model", tmp_path / "run"]
+    report = hunch.json("eval", "moves", pgn, "--player", "Sam", *compared)
+    assert report["others"][0]["difference"]["all"]["ci95"]["log_loss"][1] < 0
+    assert report["warnings"] == []
+    (warning,) = hunch.json("eval", "moves", pgn, "--player", "Zoë", *compared)["warnings"]
+    assert "in the training data of" in warning and "run" in warning
+
+
+def test_an_unknown_player_gets_the_commonest_names(hunch, pgn, tmp_path):
+    errors = hunch.error(
+        "train", "--from", "human", "--data", pgn, "--player", "Zed", "-o", tmp_path / "run"
+    )
+    assert "Sam (100), Zoë (50)" in errors
+
+
+def test_frozen_parts_stay_and_new_ones_learn(hunch, pgn, tmp_path):
+    start = tmp_path / "start.safetensors"
+    hunch.run(
+        "model",
+        "init",
+        "--preset",
+        "hunch",
+        "--set",
+        "model.time_head=false",
+        "model.depth=1",
+        "-o",
+        start,
+    )
+    tune = ["train", "--from", start, "--data", pgn, *SHORT]
+    hunch.run(*tune, "model.time_head=true", "--freeze", "trunk,result", "-o", tmp_path / "run")
+    assert changed_parts(start, tmp_path / "run/model.safetensors") == {"policy"}
+    assert hunch.json("predict", "--model", start)["moves"][0]["think_seconds"] is None
+    assert hunch.json("predict", "--model", tmp_path / "run")["moves"][0]["think_seconds"] > 0
+    assert "did you mean 'trunk'" in hunch.error(
+        *tune, "--freeze", "trunc", "-o", tmp_path / "other"
+    )
+    assert "has the shape" in hunch.error(*tune, "model.width=32", "-o", tmp_path / "other")
+
+    start.unlink()
+    assert hunch.json("train", "-o", tmp_path / "run", "--steps", 14)["steps"] == 14
+
+
+def test_chessbook_mini_trains_and_answers_everything_in_one_pass(hunch, pgn, tmp_path):
+    hunch.run(
+        "train",
+        "--preset",
+        "chessbook-mini",
+        "--data",
+        pgn,
+        "-o",
+        tmp_path / "run",
+        "--steps",
+        2,
+        "--set",
+        "train.batch=8",
+        "train.validation_positions=8",
+    )
+    log = (tmp_path / "run/metrics.jsonl").read_text()
+    assert all(f'"{head}_loss"' in log for head in ["policy", "future", "result", "time"])
+    answer = hunch.json(
+        "predict", "--model", tmp_path / "run", "--embedding", "--fen", "7k/P7/8/8/8/8/8/K7 w - -"
+    )
+    assert len(answer["embedding"]) == 192
+    assert len({move["p"] for move in answer["moves"]}) == 7
+    assert all(move["think_seconds"] > 0 for move in answer["moves"])
+    assert sum(answer["wdl"].values()) == pytest.approx(1)

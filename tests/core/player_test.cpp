@@ -1,0 +1,75 @@
+#include "play/player.h"
+
+#include "predict/network_predictor.h"
+#include "support/support.h"
+
+namespace hunch {
+namespace {
+
+/// One move that people take about the whole clock over.
+std::vector<MovePrediction> slow_move(double clock) {
+  return {{Move(0, 1), 1, 1, ThinkTime(4, 2, clock)}};
+}
+
+TEST(Player, NeverLosesOnTimeByWaiting) {
+  Player player(1);
+  const Game game = game_of("e4 e5");
+  double clock = 60;
+  for (int move = 0; move < 300; ++move) {
+    clock -= player.choose(game, {.clock = clock}, slow_move(clock), {}).seconds;
+    if (move == 0) {
+      EXPECT_LT(clock, 45);
+    }
+  }
+  EXPECT_GT(clock, 1.9);
+  EXPECT_EQ(player.choose(game, {.clock = 0}, slow_move(1), {}).seconds, 0);
+}
+
+TEST(Player, IsQuickWhenForcedAndOnTheFirstMove) {
+  Player player(2);
+  EXPECT_LE(player.choose(game_of("e4 f5 Qh5"), {.clock = 5000}, slow_move(5000), {}).seconds, 1);
+  EXPECT_LE(player.choose(game_of("e4"), {.clock = 5000}, slow_move(5000), {}).seconds, 3);
+}
+
+TEST(Player, TakesTheTimeOfTheMoveThatItChose) {
+  const std::vector<MovePrediction> moves = {{Move(0, 1), 0.5, 0.5, ThinkTime(1, 1)},
+                                             {Move(0, 2), 0.5, 0.5, ThinkTime(2, 2)}};
+  Player player(3);
+  for (int i = 0; i < 20; ++i) {
+    const Decision decision = player.choose(game_of("e4 e5"), {}, moves, {});
+    EXPECT_EQ(decision.seconds, decision.move.to());
+  }
+}
+
+TEST(Player, ResignsLostGamesOnly) {
+  const auto predictor = open_predictor({});
+  const auto resignations = [&](const char* fen, const Context& context) {
+    const Game game = game_of("", fen);
+    const Prediction prediction = predictor->predict(game, context);
+    Player player(4);
+    int count = 0;
+    for (int i = 0; i < 200; ++i) count += player.resigns(game, context, prediction) ? 1 : 0;
+    return count;
+  };
+  const char* lost = "r2q2k1/pp3ppp/8/8/8/7P/PP3PP1/6K1 w - - 0 30";
+  EXPECT_GT(resignations(lost, {2000, 2000}), 40);
+  EXPECT_LT(resignations(lost, {800, 800}), 20);
+  EXPECT_EQ(resignations(lost, {2000, 2000, TimeControl{60, 0}, 30, 3}), 0);
+  EXPECT_EQ(resignations(kStartFen.data(), {1200, 2800}), 0);
+  EXPECT_EQ(resignations("6k1/5ppp/8/7q/7r/8/5PP1/R5K1 w - - 0 30", {2000, 2000}), 0)
+      << "it can mate";
+}
+
+TEST(Player, AnswersDrawOffers) {
+  const Game early = game_of("e4 e5");
+  const Game late = game_of("", "6k1/r4ppp/8/8/8/8/1R3PPP/6K1 w - - 0 40");
+  const Wdl even = {0.45, 0.1, 0.45};
+  EXPECT_FALSE(accepts_draw(early, {}, even));
+  EXPECT_TRUE(accepts_draw(early, {}, {0.1, 0.1, 0.8}));
+  EXPECT_TRUE(accepts_draw(late, {}, even));
+  EXPECT_FALSE(accepts_draw(late, {.clock = 100, .opponent_clock = 3}, even));
+  EXPECT_FALSE(accepts_draw(late, {}, {0.7, 0.1, 0.2}));
+}
+
+}  // namespace
+}  // namespace hunch

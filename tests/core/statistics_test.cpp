@@ -1,0 +1,76 @@
+#include "eval/calibrate.h"
+#include "eval/tally.h"
+#include "support/support.h"
+
+namespace hunch {
+namespace {
+
+constexpr GroupId kAll = {0, 0};
+
+Figure mean_figure() { return {"mean", "mean", Figure::Unit::Plain, 0}; }
+
+double half_width(const std::optional<Estimate>& estimate) {
+  return (estimate->interval->second - estimate->interval->first) / 2;
+}
+
+TEST(Bootstrap, ResamplesGamesAndPairsSubjects) {
+  Random random(11);
+  Tally tally;
+  for (int game = 0; game < 400; ++game) {
+    // Within a game all positions agree, so 25 of them tell no more than one.
+    const double value = random.normal();
+    std::vector<Observation> observations(25, {0, {value}, {kAll}});
+    observations.insert(observations.end(), 25, {1, {value + 1 + 0.1 * random.normal()}, {kAll}});
+    tally.add_game(observations);
+  }
+  EXPECT_EQ(tally.positions(0, kAll), 10'000U);
+  EXPECT_NEAR(half_width(tally.estimate(0, kAll, mean_figure())), 1.96 / 20, 0.015);
+  EXPECT_NEAR(tally.difference(1, kAll, mean_figure())->value, 1, 0.02);
+  EXPECT_NEAR(half_width(tally.difference(1, kAll, mean_figure())), 0.196 / 20, 0.002);
+}
+
+TEST(Bootstrap, LeavesOutWhatDoesNotApply) {
+  Tally tally;
+  tally.add_game({{{0, {2, NAN}, {kAll}}, {0, {NAN, NAN}, {kAll}}, {0, {4, NAN}, {kAll}}}});
+  EXPECT_EQ(tally.estimate(0, kAll, mean_figure())->value, 3);
+  EXPECT_FALSE(tally.estimate(0, kAll, mean_figure())->interval);
+  EXPECT_FALSE(tally.estimate(0, kAll, {"other", "other", Figure::Unit::Plain, 1}));
+  EXPECT_FALSE(tally.estimate(0, {0, 1}, mean_figure()));
+}
+
+double chance_of_the_blunder(const Calibration& calibration, const Context& context) {
+  std::array<double, 3> chances = {0.6, 0.25, 0.15};
+  calibration.apply(context, chances);
+  EXPECT_NEAR(chances[0] + chances[1] + chances[2], 1, 1e-12);
+  return chances[2];
+}
+
+TEST(Calibration, MatchesEachBandAndTimeTrouble) {
+  // The model blunders 15% of the time for everyone; the people do not.
+  const std::vector<std::pair<Context, double>> people = {{{.elo = 1200}, 0.16},
+                                                          {{.elo = 1600}, 0.11},
+                                                          {{.elo = 2000}, 0.07},
+                                                          {{.elo = 2400}, 0.04},
+                                                          {{.elo = 2400, .clock = 2}, 0.08}};
+  const Cost blunder = {300, 1, 1};
+  std::vector<CalibrationCase> cases;
+  for (const auto& [context, rate] : people) {
+    for (int i = 0; i < 3000; ++i) {
+      cases.push_back({context,
+                       true,
+                       i < rate * 3000 ? blunder : Cost{},
+                       {0.6, 0.25, 0.15},
+                       {{}, {}, blunder}});
+    }
+  }
+  const Calibration fitted = Calibration::from_json(fit_calibration(cases, 2).to_json());
+  for (const auto& [context, rate] : people)
+    EXPECT_NEAR(chance_of_the_blunder(fitted, context), rate, 0.1 * rate);
+  for (int elo = 0; elo < 4000; elo += 10) {
+    ASSERT_NEAR(chance_of_the_blunder(fitted, {.elo = elo}),
+                chance_of_the_blunder(fitted, {.elo = elo + 10}), 0.003);
+  }
+}
+
+}  // namespace
+}  // namespace hunch
