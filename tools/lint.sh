@@ -6,6 +6,7 @@ mapfile -t cpp < <(find src tests bench -name '*.cpp' -o -name '*.h' | sort)
 
 if [[ ${1:-} == --fix ]]; then
   clang-format -i "${cpp[@]}"
+  ruff check --quiet --fix --exit-zero tests
   ruff format --quiet tests
   exit
 fi

@@ -16,6 +16,9 @@ class MoveList {
 
   explicit MoveList(const Position& position);
 
+  /// Just this one.
+  explicit MoveList(Move move) : size_(1) { moves_[0] = move; }
+
   const Move* begin() const { return moves_.data(); }
   const Move* end() const { return moves_.data() + size_; }
   int size() const { return size_; }

@@ -57,8 +57,9 @@ struct NotAGame {};
 std::variant<PgnGame, PgnFault, NotAGame> parse_pgn(const PgnText& text);
 
 /// Writes `tags`, then the Result and FEN tags that the game calls for, then the moves, with
-/// the seconds left after each where `clocks` has them.
+/// the seconds left and the score after each where `clocks` and `evals` have them.
 std::string write_pgn(const Game& game, PgnTags tags, Result result,
-                      std::span<const std::optional<double>> clocks = {});
+                      std::span<const std::optional<double>> clocks = {},
+                      std::span<const std::optional<Evaluation>> evals = {});
 
 }  // namespace hunch

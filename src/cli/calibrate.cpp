@@ -4,6 +4,7 @@
 #include "cli/flags.h"
 #include "cli/games_flags.h"
 #include "cli/output.h"
+#include "data/game_codec.h"
 #include "eval/measurements.h"
 #include "eval/results.h"
 #include "eval/runner.h"
@@ -15,7 +16,7 @@ namespace hunch {
 namespace {
 
 struct Options {
-  GamesChoice games{.inputs = {}, .filter = {}, .sample = {.positions = 8000, .by = "band"}};
+  PositionChoice games{.inputs = {}, .filter = {}, .sample = {.positions = 8000, .by = "band"}};
   ModelChoice model;
   EngineSettings engine;
   fs::path output;
@@ -24,7 +25,7 @@ struct Options {
 };
 
 void add_flags(CLI::App& command, Options& options) {
-  options.games.add_flags(command);
+  add_position_flags(command, options.games);
   add_model_flags(command, options.model);
   command.add_option("-o,--output", options.output, "The calibrated model to write")->required();
   add_overwrite_flag(command, options.overwrite);
@@ -34,8 +35,9 @@ void add_flags(CLI::App& command, Options& options) {
 
 /// Takes a fifth of the games out of `set`.
 TestSet hold_out(TestSet& set) {
-  const auto held = std::ranges::stable_partition(
-      set.games, [](const TestGame& game) { return hash_bytes(game.record, 1) % 5 != 0; });
+  const auto held = std::ranges::stable_partition(set.games, [](const TestGame& game) {
+    return hash_bytes(game_bytes(game.record), 1) % 5 != 0;
+  });
   TestSet rest{{held.begin(), held.end()}, {}};
   set.games.erase(held.begin(), held.end());
   if (set.games.empty() || rest.games.empty())
@@ -46,15 +48,18 @@ TestSet hold_out(TestSet& set) {
 void run(const Options& options) {
   check_output(options.output, options.overwrite);
   const int threads = thread_count(options.games.threads);
+  Model model = load_model(options.model.model);
+  if (model.spec.engine_trained)
+    fail("{} is engine-trained, and only a human model can be calibrated", options.model.model);
   Subjects subjects;
   subjects.engine = std::make_unique<EnginePool>(options.engine);
   const auto predictor = open_predictor(options.model);
   TestSet fitted = options.games.draw();
+  fitted.require_games("calibration");
   const TestSet held = hold_out(fitted);
 
   note(fmt::format("fitting on {} positions, and reporting on {} from other games",
                    with_commas(fitted.positions()), with_commas(held.positions())));
-  Model model = load_model(options.model.model);
   model.calibration =
       fit_calibration(gather_cases(*predictor, *subjects.engine, fitted, threads), threads);
   model.calibration->origin = {{"weights", model.identity()},

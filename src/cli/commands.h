@@ -8,7 +8,11 @@ namespace hunch {
 void add_bench_command(CLI::App& app);
 void add_calibrate_command(CLI::App& model);
 void add_data_commands(CLI::App& app);
+void add_endings_command(CLI::App& data);
 void add_eval_commands(CLI::App& app);
+void add_export_command(CLI::App& data);
+void add_label_command(CLI::App& data);
+void add_match_command(CLI::App& eval);
 void add_model_commands(CLI::App& app);
 void add_perft_command(CLI::App& app);
 void add_play_command(CLI::App& app);

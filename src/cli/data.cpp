@@ -19,12 +19,12 @@ struct Options {
   bool json = false;
 };
 
-std::vector<fs::path> pgn_files(const Options& options) {
+std::vector<fs::path> input_files(const Options& options) {
   Inputs inputs = Inputs::resolve(options.inputs);
   if (!inputs.datasets.empty()) {
     fail("{} is a dataset, not PGN; `hunch data info` describes it", inputs.datasets[0].string());
   }
-  return std::move(inputs.pgn_files);
+  return std::move(inputs.files);
 }
 
 /// Problems were already noted on stderr, so only JSON repeats them.
@@ -42,7 +42,8 @@ void add_common_flags(CLI::App& command, Options& options) {
 void add_check_flags(CLI::App& command, Options& options) {
   command
       .add_option("files", options.inputs,
-                  "PGN files (plain, zstd, gzip, bzip2), folders of them, or - for stdin")
+                  "PGN, JSON Lines, puzzle CSV, EPD (plain, zstd, gzip, bzip2) or .bag files, "
+                  "folders of them, or - for stdin")
       ->required();
   add_common_flags(command, options);
 }
@@ -66,9 +67,10 @@ void build(const Options& options) {
   BuildOptions settings = options.build;
   settings.threads = thread_count(settings.threads);
   const Stopwatch stopwatch;
-  const BuildReport built = build_dataset(pgn_files(options), options.dataset, settings);
+  const BuildReport built = build_dataset(input_files(options), options.dataset, settings);
   print_with_problems({{"games", built.games},
                        {"positions", built.positions},
+                       {"labels", built.labels},
                        {"bytes", built.bytes},
                        {"seconds", stopwatch.seconds()}},
                       built.import, options.json);
@@ -77,7 +79,7 @@ void build(const Options& options) {
 void check(const Options& options) {
   GameSummary summary;
   const ImportReport import =
-      import_pgn(pgn_files(options), thread_count(options.build.threads), summary.consumer());
+      import_files(input_files(options), thread_count(options.build.threads), summary.consumer());
   Json report = {{"games", summary.games}, {"plies", summary.plies}};
   report.update(summary.details());
   print_with_problems(report, import, options.json);
@@ -95,7 +97,7 @@ void info(const Options& options) {
 
   const uint64_t bytes = dataset.total(&ShardEntry::bytes);
   Json report = {{"games", summary.games},
-                 {"positions", summary.plies},
+                 {"positions", all.positions()},
                  {"split", dataset.split().by},
                  {"validation_games", validation.games()},
                  {"validation_positions", validation.positions()},
@@ -104,6 +106,8 @@ void info(const Options& options) {
                                        static_cast<double>(dataset.total(&ShardEntry::positions))}};
   report.update(summary.details());
   report["sources"] = dataset.origin().value("sources", Json::array());
+  if (dataset.origin().contains("labelling"))
+    report["engine"] = dataset.origin()["labelling"]["engine"];
   if (!all.rejected().empty()) report["filtered_out"] = all.rejected();
   print_report(report, options.json);
 }
@@ -112,11 +116,15 @@ void info(const Options& options) {
 
 void add_data_commands(CLI::App& app) {
   CLI::App& data = *app.add_subcommand("data", "Build and inspect datasets")->require_subcommand(1);
-  add_command(data, "build", "Make a dataset from PGN files", add_build_flags, build);
-  add_command(data, "check", "Read PGN files without filters and say what is in them",
-              add_check_flags, check);
+  add_command(data, "build", "Make a dataset from games, puzzles or labels", add_build_flags,
+              build);
+  add_command(data, "check", "Read files without filters and say what is in them", add_check_flags,
+              check);
   add_command(data, "info", "Verify a dataset and say what is in it", add_info_flags, info);
+  add_label_command(data);
+  add_endings_command(data);
   add_sample_command(data);
+  add_export_command(data);
 }
 
 }  // namespace hunch

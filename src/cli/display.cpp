@@ -63,6 +63,7 @@ std::string draw_prediction(const Position& position, const Prediction& predicti
     text += fmt::format("  {:<8}{:<6}{:>5.1f}%", to_san(position, move.move), to_uci(move.move),
                         100 * move.p);
     if (move.think) text += fmt::format("{:>7.1f} s", move.think->median());
+    if (move.value) text += fmt::format("  wins {:>3.0f}%", 100 * *move.value);
     text += bar(move.p) + '\n';
   }
   return text;

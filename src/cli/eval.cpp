@@ -12,24 +12,23 @@
 namespace hunch {
 namespace {
 
-constexpr std::string_view kProgramPrefix = "exec:";
-
 struct Options {
-  GamesChoice games;
+  PositionChoice games;
   std::vector<std::string> models;
   std::string precision = "fp32";
   EngineSettings engine;
   bool stockfish = false;
   int plays = 8;
   bool bare_fen = false;
+  int puzzles = 0;
+  int elo = kDefaultElo;
   fs::path dump;
   fs::path report;
   bool overwrite = false;
   bool json = false;
 };
 
-void add_common_flags(CLI::App& command, Options& options) {
-  options.games.add_flags(command);
+void add_model_and_output_flags(CLI::App& command, Options& options) {
   command
       .add_option("--model", options.models,
                   "A model, or exec:COMMAND for an outside program. Repeat it to compare")
@@ -39,6 +38,28 @@ void add_common_flags(CLI::App& command, Options& options) {
   command.add_option("--report", options.report, "Write a page of charts");
   add_overwrite_flag(command, options.overwrite);
   add_json_flag(command, options.json);
+}
+
+void add_common_flags(CLI::App& command, Options& options) {
+  add_position_flags(command, options.games);
+  add_model_and_output_flags(command, options);
+}
+
+void add_puzzle_flags(CLI::App& command, Options& options) {
+  command
+      .add_option("files", options.games.inputs,
+                  "Lichess's or DeepMind's CSV, or datasets built from them")
+      ->required();
+  command.add_option("--part", options.games.part, "Of a dataset: all, train or validation")
+      ->capture_default_str();
+  command.add_option("--puzzles", options.puzzles, "Draw this many (default: all)")
+      ->check(within({1}));
+  command.add_option("--seed", options.games.sample.seed, "Of the draw")->check(within({}));
+  command.add_option("--elo", options.elo, "The rating that a human model plays at")
+      ->check(within({0, kHighestRating}))
+      ->capture_default_str();
+  add_threads_flag(command, options.games.threads);
+  add_model_and_output_flags(command, options);
 }
 
 void add_result_flags(CLI::App& command, Options& options) {
@@ -67,9 +88,7 @@ void add_moves_flags(CLI::App& command, Options& options) {
 Subjects open_subjects(const Options& options, bool needs_engine) {
   Subjects subjects{{}, {}, options.stockfish, options.plays, options.bare_fen};
   for (const std::string& name : options.models) {
-    subjects.models.push_back(name.starts_with(kProgramPrefix)
-                                  ? make_outside_predictor(name.substr(kProgramPrefix.size()))
-                                  : open_predictor({name, options.precision}));
+    subjects.models.push_back(open_any_predictor({name, options.precision}));
   }
   if (subjects.models.empty())
     subjects.models.push_back(open_predictor({.precision = options.precision}));
@@ -78,39 +97,45 @@ Subjects open_subjects(const Options& options, bool needs_engine) {
   return subjects;
 }
 
-std::vector<std::string> overlap_warnings(const Subjects& subjects, const TestSet& set) {
+std::vector<std::string> overlap_warnings(const Subjects& subjects, const TestSet& set,
+                                          std::string_view what) {
   std::vector<std::string> warnings;
   for (const auto& model : subjects.models) {
     const double share = training_overlap(*model, set);
     if (share == 0) continue;
-    warnings.push_back(fmt::format("about {:.0f}% of these games are in the training data of {}",
-                                   100 * share, model->name()));
+    warnings.push_back(fmt::format("about {:.0f}% of these {} are in the training data of {}",
+                                   100 * share, what, model->name()));
     note("warning: " + warnings.back());
   }
   return warnings;
 }
 
-template <Measurement (*Make)(const Subjects&), bool NeedsEngine = false>
-void run(const Options& options) {
+void check_outputs(const Options& options) {
   for (const fs::path& path : {options.dump, options.report}) {
     if (!path.empty()) check_output(path, options.overwrite);
   }
-  const Subjects subjects = open_subjects(options, NeedsEngine);
-  const TestSet set = options.games.draw();
-  const std::vector<std::string> warnings = overlap_warnings(subjects, set);
-  const Measurement measurement = Make(subjects);
+}
 
+void measure(const Measurement& measurement, const Subjects& subjects, const TestSet& set,
+             const Options& options) {
+  const std::vector<std::string> warnings = overlap_warnings(subjects, set, measurement.resampled);
   std::optional<AtomicFile> dump;
   if (!options.dump.empty()) dump.emplace(options.dump);
   const Tally tally = run_measurement(measurement, set, thread_count(options.games.threads),
                                       dump ? &dump->file() : nullptr);
   if (dump) dump->finish();
 
-  std::vector<std::string> notes = {fmt::format(
-      "{} positions from {} games.", with_commas(set.positions()), with_commas(set.games.size()))};
+  const bool puzzles = measurement.counted == "puzzles";
+  std::vector<std::string> notes = {
+      fmt::format("{} {}.", with_commas(set.games.size()), measurement.resampled)};
+  if (!puzzles)
+    notes[0] = fmt::format("{} positions from {}", with_commas(set.positions()), notes[0]);
   if (options.json) {
     Json json = results_json(measurement, tally);
-    json.update({{"games", set.games.size()}, {"skipped", set.skipped}, {"warnings", warnings}});
+    if (puzzles) json["accuracy"] = Json(json["all"]["accuracy"]);
+    json.update({{measurement.resampled, set.games.size()},
+                 {"skipped", set.skipped},
+                 {"warnings", warnings}});
     if (subjects.engine) json["engine"] = subjects.engine->description();
     print_json(json);
   } else {
@@ -122,19 +147,49 @@ void run(const Options& options) {
   write_file_atomically(options.report, results_html(measurement, tally, notes));
 }
 
+template <Measurement (*Make)(const Subjects&), bool NeedsEngine = false>
+void run(const Options& options) {
+  check_outputs(options);
+  const Subjects subjects = open_subjects(options, NeedsEngine);
+  const TestSet set = options.games.draw();
+  set.require_games("this measurement");
+  measure(Make(subjects), subjects, set, options);
+}
+
+void run_moves(const Options& options) {
+  check_outputs(options);
+  const Subjects subjects = open_subjects(options, false);
+  const TestSet set = options.games.draw();
+  if (set.labelled > 0 && set.labelled < set.games.size())
+    fail("some of these are games and some are labelled positions; measure them apart");
+  if (options.stockfish) set.require_games("--stockfish");
+  measure(set.labelled > 0 ? measure_labels(subjects) : measure_moves(subjects), subjects, set,
+          options);
+}
+
+void run_puzzles(const Options& options) {
+  check_outputs(options);
+  const Subjects subjects = open_subjects(options, false);
+  const TestSet set = draw_puzzles(options.games, options.puzzles);
+  measure(measure_puzzles(subjects, set, options.elo), subjects, set, options);
+}
+
 }  // namespace
 
 void add_eval_commands(CLI::App& app) {
   CLI::App& eval =
-      *app.add_subcommand("eval", "Measure models on real games")->require_subcommand(1);
-  add_command(eval, "moves", "How well it predicts the move that was played", add_moves_flags,
-              run<measure_moves>);
+      *app.add_subcommand("eval", "Measure models on games, labels, puzzles and in play")
+           ->require_subcommand(1);
+  add_command(eval, "moves", "How well it predicts the played move, or a label", add_moves_flags,
+              run_moves);
   add_command(eval, "strength", "Its errors against the humans' (needs Stockfish)",
               add_strength_flags, run<measure_strength, true>);
   add_command(eval, "time", "How well it predicts think times", add_common_flags,
               run<measure_time>);
   add_command(eval, "result", "How well it predicts the result", add_result_flags,
               run<measure_result>);
+  add_command(eval, "puzzles", "How many puzzles it solves", add_puzzle_flags, run_puzzles);
+  add_match_command(eval);
 }
 
 }  // namespace hunch

@@ -46,9 +46,9 @@ void check_output(const fs::path& path, bool overwrite) {
 void add_sampling_flags(CLI::App& command, Sampling& sampling, std::optional<uint64_t>& seed) {
   command
       .add_option("--temperature", sampling.temperature,
-                  "Below 1 favours likely moves; 0 plays the likeliest")
-      ->check(within({0, 100}))
-      ->capture_default_str();
+                  "Below 1 favours likely moves; 0 plays the likeliest (default: 1, or 0 if "
+                  "engine-trained)")
+      ->check(within({0, 100}));
   command
       .add_option("--top-p", sampling.top_p,
                   "Play only the likeliest moves that reach this probability")

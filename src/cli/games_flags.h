@@ -6,16 +6,7 @@
 
 namespace hunch {
 
-/// The positions that a command works on.
-struct GamesChoice {
-  std::vector<fs::path> inputs;
-  FilterSettings filter;
-  SampleSettings sample;
-  std::string part = "all";
-  int threads = 0;
-
-  void add_flags(CLI::App& command);
-  TestSet draw() const;
-};
+/// The inputs, and the flags that choose among their positions.
+void add_position_flags(CLI::App& command, PositionChoice& choice);
 
 }  // namespace hunch

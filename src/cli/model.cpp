@@ -40,9 +40,10 @@ void add_init_flags(CLI::App& command, Options& options) {
 }
 
 Json describe(const ModelSpec& spec) {
-  const Graph graph = build_network(spec, *make_encoder(spec));
+  const auto encoder = make_encoder(spec);
+  const Graph graph = build_network(spec, *encoder);
   return {{"parameters", graph.parameter_count()},
-          {"flops", graph.for_play().flops(kTypicalSizes)},
+          {"flops", graph.for_play().flops(sizes_of_position(*encoder))},
           {"spec", write_settings(spec)}};
 }
 

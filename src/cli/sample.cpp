@@ -7,14 +7,14 @@ namespace hunch {
 namespace {
 
 struct Options {
-  GamesChoice games;
+  PositionChoice games;
   fs::path output;
   bool overwrite = false;
   bool json = false;
 };
 
 void add_flags(CLI::App& command, Options& options) {
-  options.games.add_flags(command);
+  add_position_flags(command, options.games);
   command.add_option("-o,--output", options.output, "The PGN file to write")->required();
   add_overwrite_flag(command, options.overwrite);
   add_json_flag(command, options.json);
@@ -23,6 +23,8 @@ void add_flags(CLI::App& command, Options& options) {
 void run(const Options& options) {
   check_output(options.output, options.overwrite);
   const TestSet set = options.games.draw();
+  if (set.labelled > 0)
+    fail("PGN cannot hold labels; `hunch data export` samples them into JSON Lines");
   write_file_atomically(options.output, set.to_pgn());
   print_report(
       {{"games", set.games.size()}, {"positions", set.positions()}, {"skipped", set.skipped}},

@@ -16,7 +16,13 @@ void add_flags(CLI::App& command, Options& options) {
   TrainRequest& request = options.request;
   command.add_option("--preset", request.preset,
                      "A built-in preset or a TOML file (default: hunch, or finetune with --from)");
-  command.add_option("--data", request.data, "Datasets, PGN files or folders of PGN files");
+  command.add_option("--data", request.data,
+                     "Datasets, or files and folders that `data build` reads");
+  command
+      .add_option("--weights", request.weights,
+                  "Each --data path's share of the examples, as in 3,1")
+      ->delimiter(',');
+  command.add_option("--puzzles", request.puzzles, "Log how many of these it solves as it goes");
   command.add_option(
       "-o,--output", request.folder,
       "The run's folder; an existing run is resumed. With --player it is runs/NAME by default");

@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <span>
 
+#include "data/dataset_writer.h"
 #include "data/filter.h"
-#include "data/pgn_import.h"
+#include "data/import.h"
 #include "data/split.h"
 
 namespace hunch {
@@ -15,18 +16,19 @@ struct BuildOptions {
   int threads = 1;
   /// Replace a finished dataset. It stays whole until the new one is.
   bool overwrite = false;
-  size_t shard_bytes = 64 << 20;
+  size_t shard_bytes = DatasetWriter::kShardBytes;
 };
 
 struct BuildReport {
   uint64_t games = 0;
   uint64_t positions = 0;
+  uint64_t labels = 0;
   uint64_t bytes = 0;
   ImportReport import;
 };
 
-/// Builds a dataset from PGN files. The result depends on the input alone, not on the threads.
-/// A build that keeps no game is an Error.
+/// Builds a dataset from files of games, puzzles or labels. The result depends on the input alone,
+/// not on the threads. A build that keeps no game is an Error.
 BuildReport build_dataset(std::span<const fs::path> files, const fs::path& folder,
                           const BuildOptions& options);
 

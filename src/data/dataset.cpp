@@ -68,7 +68,7 @@ bool looks_like_dataset(const fs::path& path) {
   if (!fs::is_directory(path)) return false;
   return std::ranges::any_of(fs::directory_iterator(path), [](const fs::directory_entry& entry) {
     const std::string name = entry.path().filename().string();
-    return name == kManifestName || is_shard_name(name);
+    return name == kManifestName || name == kJournalName || is_shard_name(name);
   });
 }
 

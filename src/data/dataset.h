@@ -13,6 +13,9 @@ namespace hunch {
 
 inline constexpr std::string_view kManifestName = "manifest.json";
 
+/// Holds the labels made so far, until `hunch data label` has finished.
+inline constexpr std::string_view kJournalName = "labels.journal";
+
 /// A folder of memory-mapped shards. Opening reads the manifest only.
 class Dataset {
  public:

@@ -51,6 +51,7 @@ std::optional<std::string_view> Filter::rejection(const GameInfo& game) const {
   if (!within(game.plies, s.min_plies, s.max_plies)) return "length";
   if (game.has_bot && !s.bots) return "bot";
   if (s.with_clocks && !game.has_clocks) return "clocks";
+  if (s.labelled && game.labels == 0) return "unlabelled";
   if (since_ && (!game.time || *game.time < since_->begin)) return "date";
   if (until_ && (!game.time || *game.time >= until_->end)) return "date";
   if (!keeps_moves_of(game, White) && !keeps_moves_of(game, Black)) return "player";

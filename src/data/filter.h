@@ -22,6 +22,7 @@ struct FilterSettings {
   int max_plies = 0;
   bool bots = true;
   bool with_clocks = false;
+  bool labelled = false;
   std::string since;
   std::string until;
   std::string player;
@@ -37,6 +38,7 @@ struct FilterSettings {
     field("max_plies", max_plies, "The game has at most this many plies");
     field("bots", bots, "Keep games with a BOT account");
     field("with_clocks", with_clocks, "Keep only games with clocks");
+    field("labelled", labelled, "Keep only positions with an engine's label, such as %eval");
     field("since", since, "Played in or after this year, month or day (2024, 2024-03, 2024-03-17)");
     field("until", until, "Played in or before this year, month or day");
     field("player", player, "One of the players has this name, in any letter case");

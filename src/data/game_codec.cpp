@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "util/error.h"
+#include "data/label_codec.h"
 
 namespace hunch {
 namespace {
@@ -17,59 +17,15 @@ enum Flag : uint8_t {
   FineClocks = 32,  ///< Clocks count hundredths of a second, not seconds.
 };
 
-uint64_t zigzag(int64_t value) { return static_cast<uint64_t>(value) << 1 ^ (value >> 63); }
-int64_t unzigzag(uint64_t value) { return static_cast<int64_t>(value >> 1 ^ -(value & 1)); }
-
-void put_number(std::string& out, uint64_t value) {
-  for (; value >= 128; value >>= 7) out += static_cast<char>(value | 128);
-  out += static_cast<char>(value);
-}
-
-void put_text(std::string& out, std::string_view text) {
-  put_number(out, text.size());
-  out += text;
-}
-
-class Reader {
- public:
-  explicit Reader(std::string_view bytes) : bytes_(bytes) {}
-
-  std::string_view take(uint64_t size) {
-    require(size <= bytes_.size());
-    const std::string_view taken = bytes_.substr(0, size);
-    bytes_.remove_prefix(size);
-    return taken;
-  }
-
-  uint8_t byte() { return take(1)[0]; }
-  std::string_view text() { return take(number()); }
-
-  /// At most 42 bits, which is more than any field needs and lets sums not overflow.
-  uint64_t number() {
-    uint64_t value = 0;
-    for (int shift = 0;; shift += 7) {
-      require(shift < 42);
-      const uint8_t next = byte();
-      value |= uint64_t{next & 127U} << shift;
-      if (next < 128) return value;
-    }
-  }
-
-  static void require(bool condition) {
-    if (!condition) fail("a game record in the dataset is damaged");
-  }
-
- private:
-  std::string_view bytes_;
-};
-
 /// Returns the flags.
-uint8_t read_info(Reader& reader, GameInfo& info) {
+uint8_t read_info(const LabelBlock& block, RecordReader& reader, GameInfo& info) {
+  info.kind = block.kind;
+  info.labels = block.labels;
   const uint8_t flags = reader.byte();
   const uint8_t kinds = reader.byte();
   const uint64_t plies = reader.number();
-  Reader::require((kinds >> 2 & 7U) < kTerminationNames.size() &&
-                  size_t{kinds} >> 5 < kSpeedNames.size() && plies <= kMaxGamePlies);
+  RecordReader::require((kinds >> 2 & 7U) < kTerminationNames.size() &&
+                        size_t{kinds} >> 5 < kSpeedNames.size() && plies <= kMaxGamePlies);
   info.result = static_cast<Result>(kinds & 3);
   info.termination = static_cast<Termination>(kinds >> 2 & 7);
   info.speed = static_cast<Speed>(kinds >> 5);
@@ -93,6 +49,7 @@ uint8_t read_info(Reader& reader, GameInfo& info) {
 }  // namespace
 
 void encode_game(const GameRecord& game, std::string& out) {
+  encode_labels(game, out);
   const GameInfo& info = game.info;
   const bool has_start = game.start != Position::start();
   const bool fine = std::ranges::any_of(
@@ -115,10 +72,7 @@ void encode_game(const GameRecord& game, std::string& out) {
   }
   if (info.time) put_number(out, zigzag(*info.time));
   if (has_start) put_text(out, game.start.fen());
-  for (const Move move : game.moves) {
-    out += static_cast<char>(move.bits());
-    out += static_cast<char>(move.bits() >> 8);
-  }
+  for (const Move move : game.moves) put_move(out, move);
   // Each clock is a change from the same player's last one, which mostly takes a single byte.
   std::array<int64_t, 2> last{};
   for (size_t ply = 0; ply < game.clocks.size(); ++ply) {
@@ -130,19 +84,32 @@ void encode_game(const GameRecord& game, std::string& out) {
 }
 
 void decode_info(std::string_view bytes, GameInfo& info) {
-  Reader reader(bytes);
-  read_info(reader, info);
+  RecordReader reader(bytes);
+  read_info(LabelBlock::take(reader), reader, info);
+}
+
+int count_positions(std::string_view bytes, bool labelled) {
+  RecordReader reader(bytes);
+  const LabelBlock block = LabelBlock::take(reader);
+  if (labelled || block.kind != RecordKind::Game) return block.labels;
+  reader.take(2);
+  return static_cast<int>(reader.number());
+}
+
+std::string_view game_bytes(std::string_view bytes) {
+  RecordReader reader(bytes);
+  LabelBlock::take(reader);
+  return reader.rest();
 }
 
 void decode_game(std::string_view bytes, GameRecord& game) {
-  Reader reader(bytes);
-  const uint8_t flags = read_info(reader, game.info);
+  RecordReader reader(bytes);
+  const LabelBlock block = LabelBlock::take(reader);
+  const uint8_t flags = read_info(block, reader, game.info);
   game.start = (flags & HasStart) != 0 ? Position::from_fen(reader.text()) : Position::start();
   game.moves.resize(game.info.plies);
-  for (Move& move : game.moves) {
-    const uint8_t low = reader.byte();
-    move = Move::from_bits(static_cast<uint16_t>(low | reader.byte() << 8));
-  }
+  for (Move& move : game.moves) move = reader.move();
+  block.decode(game);
   game.clocks.assign(game.info.has_clocks ? game.info.plies : 0, std::nullopt);
   std::array<int64_t, 2> last{};
   for (size_t ply = 0; ply < game.clocks.size(); ++ply) {

@@ -5,6 +5,23 @@
 
 namespace hunch {
 
+namespace {
+
+/// PGN has room only for the score after each move.
+std::vector<std::optional<Evaluation>> evals_of(const GameRecord& record) {
+  if (!record.evals.empty()) return record.evals;
+  std::vector<std::optional<Evaluation>> evals(record.moves.size());
+  for (const Label& label : record.labels) {
+    if (label.ply == 0 || !label.score) continue;
+    const auto [centipawns, mate] = *label.score;
+    const int value = mate != 0 ? mate : static_cast<int>(std::lround(centipawns));
+    evals[label.ply - 1] = {record.mover(label.ply) == White ? value : -value, mate != 0};
+  }
+  return evals;
+}
+
+}  // namespace
+
 std::string write_pgn(const GameRecord& record) {
   constexpr std::array kTerminations = {"?",         "Normal",           "Time forfeit",
                                         "Abandoned", "Rules infraction", "Unterminated"};
@@ -38,7 +55,7 @@ std::string write_pgn(const GameRecord& record) {
 
   Game game(record.start);
   for (const Move move : record.moves) game.play(move);
-  return write_pgn(game, std::move(tags), info.result, record.clocks);
+  return write_pgn(game, std::move(tags), info.result, record.clocks, evals_of(record));
 }
 
 }  // namespace hunch

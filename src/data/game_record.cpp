@@ -86,6 +86,14 @@ void read_clocks(const PgnGame& game, GameRecord& record) {
   record.info.has_clocks = !record.clocks.empty();
 }
 
+void read_evals(const PgnGame& game, GameRecord& record) {
+  if (std::ranges::none_of(game.moves, [](const PgnMove& move) { return move.eval.has_value(); }))
+    return;
+  for (const PgnMove& move : game.moves) record.evals.push_back(move.eval);
+  record.labels = labels_from_evals(record.start.turn(), record.moves, record.evals);
+  record.info.labels = static_cast<int>(record.labels.size());
+}
+
 /// Leaves out clocks and comments, so that two exports of one game match.
 uint64_t identity_of(const PgnGame& game, const GameRecord& record) {
   const GameInfo& info = record.info;
@@ -105,6 +113,19 @@ uint64_t identity_of(const PgnGame& game, const GameRecord& record) {
 }
 
 }  // namespace
+
+void GameRecord::set_labels(RecordKind kind, std::vector<Label> given) {
+  evals.clear();
+  labels = std::move(given);
+  info.kind = kind;
+  info.labels = static_cast<int>(labels.size());
+  info.plies = static_cast<int>(moves.size());
+}
+
+const Label* GameRecord::label_at(int ply) const {
+  const auto found = std::ranges::lower_bound(labels, ply, {}, &Label::ply);
+  return found != labels.end() && found->ply == ply ? &*found : nullptr;
+}
 
 GameRecord to_record(const PgnGame& game) {
   constexpr std::array kEloTags = {"WhiteElo", "BlackElo"};
@@ -128,6 +149,7 @@ GameRecord to_record(const PgnGame& game) {
   record.moves.reserve(game.moves.size());
   for (const PgnMove& move : game.moves) record.moves.push_back(move.move);
   read_clocks(game, record);
+  read_evals(game, record);
   info.has_bot |= !game.tag(kBotTag).empty();
   if (const std::string_view plies = game.tag(kPliesTag); !plies.empty()) {
     record.marked_plies.emplace();

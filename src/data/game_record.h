@@ -9,6 +9,7 @@
 
 #include "chess/context.h"
 #include "chess/pgn.h"
+#include "data/label.h"
 
 namespace hunch {
 
@@ -17,6 +18,12 @@ enum class Termination : uint8_t { Unknown, Normal, Time, Abandoned, Infraction,
 
 inline constexpr std::array<std::string_view, 6> kTerminationNames = {
     "unknown", "normal", "time", "abandoned", "infraction", "other"};
+
+/// The positions of a game are those before its moves. The positions of the other kinds are the
+/// labelled ones, and their moves are only history. Datasets store these values.
+enum class RecordKind : uint8_t { Game, Positions, Puzzle };
+
+inline constexpr std::array<std::string_view, 3> kRecordKindNames = {"game", "positions", "puzzle"};
 
 inline constexpr int64_t kSecondsPerDay = 86'400;
 
@@ -32,6 +39,12 @@ struct GameInfo {
   bool has_bot = false;
   bool has_clocks = false;
   int plies = 0;
+  RecordKind kind = RecordKind::Game;
+  int labels = 0;
+
+  /// Whether its positions are its labels. `labelled` asks for that even of a game.
+  bool goes_by_labels(bool labelled) const { return labelled || kind != RecordKind::Game; }
+  int positions(bool labelled) const { return goes_by_labels(labelled) ? labels : plies; }
 
   bool operator==(const GameInfo&) const = default;
 };
@@ -43,12 +56,21 @@ struct GameRecord {
   std::vector<Move> moves;
   /// The mover's seconds left after each move. Empty unless info.has_clocks.
   std::vector<std::optional<double>> clocks;
+  /// The %eval after each move, or empty. If there are any, `labels` follow from them.
+  std::vector<std::optional<Evaluation>> evals;
+  std::vector<Label> labels;  ///< In the order of their plies.
+  std::string themes;         ///< Of a puzzle, separated by spaces.
   /// Equal for two copies of one game. Set by to_record(), and not stored.
   uint64_t identity = 0;
   /// In a test set, the plies to measure, in order. Not stored in datasets.
   std::optional<std::vector<int>> marked_plies;
 
   Color mover(int ply) const { return ply % 2 == 0 ? start.turn() : ~start.turn(); }
+
+  /// Call it once the moves are in place.
+  void set_labels(RecordKind kind, std::vector<Label> given);
+  /// Null if the position has none.
+  const Label* label_at(int ply) const;
 
   /// What the player of move `ply` knew before playing it.
   Context context(int ply) const;

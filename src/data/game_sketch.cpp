@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "data/game_codec.h"
 #include "util/hash.h"
 #include "util/random.h"
 
@@ -15,7 +16,7 @@ constexpr int kBitsSet = 8;
 /// Calls visit(byte, mask) for each of the game's bits. False if the game is not among those that
 /// the sketch covers: one in 2^n, where n is its first byte.
 bool for_each_bit(std::string_view sketch, std::string_view record, auto&& visit) {
-  Random random(hash_bytes(record));
+  Random random(hash_bytes(game_bytes(record)));
   if (sketch.size() < 2 || std::countr_zero(random.next()) < sketch[0]) return false;
   for (int i = 0; i < kBitsSet; ++i) {
     const uint64_t bit = random.next() % (8 * (sketch.size() - 1));
@@ -27,7 +28,7 @@ bool for_each_bit(std::string_view sketch, std::string_view record, auto&& visit
 }  // namespace
 
 std::string make_sketch(const Selection& games) {
-  const auto halvings = static_cast<int>(std::bit_width(games.games() / kMostGames));
+  const int halvings = std::bit_width(games.games() / kMostGames);
   std::string sketch(64 + kBytesPerGame * (games.games() >> halvings), '\0');
   sketch[0] = static_cast<char>(halvings);
   games.for_each_record([&](std::string_view record) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/formats/format.h"
 #include "data/selection.h"
 #include "util/error.h"
 
@@ -9,12 +10,7 @@ namespace hunch {
 namespace {
 
 bool is_pgn_name(const fs::path& path) {
-  fs::path name = to_lower(path.filename().string());
-  if (name.string().starts_with('.')) return false;
-  if (name.extension() == ".zst" || name.extension() == ".gz" || name.extension() == ".bz2") {
-    name = name.stem();
-  }
-  return name.extension() == ".pgn";
+  return to_lower(path.filename().string()).find(".pgn") != std::string::npos;
 }
 
 void add_counts(Counts& total, const Counts& more) {
@@ -32,23 +28,35 @@ Inputs Inputs::resolve(std::span<const fs::path> paths) {
     } else if (fs::is_directory(path)) {
       std::vector<fs::path> found;
       for (const auto& entry : fs::directory_iterator(path)) {
-        if (!entry.is_directory() && is_pgn_name(entry.path())) found.push_back(entry.path());
+        if (!entry.is_directory() && has_records_name(entry.path())) found.push_back(entry.path());
       }
       if (found.empty()) fail("{} is not a dataset and holds no PGN files", path.string());
+      // Beside games, other files are more likely to be notes about them than positions.
+      if (std::ranges::any_of(found, is_pgn_name)) std::erase_if(found, std::not_fn(is_pgn_name));
       std::ranges::sort(found);
-      inputs.pgn_files.insert(inputs.pgn_files.end(), found.begin(), found.end());
+      inputs.files.insert(inputs.files.end(), found.begin(), found.end());
     } else {
-      inputs.pgn_files.push_back(path);
+      inputs.files.push_back(path);
     }
   }
   return inputs;
 }
 
+Json Inputs::source_names() const {
+  Json names = Json::array();
+  for (const fs::path& folder : datasets) {
+    for (const Json& name : Dataset(folder).origin().value("sources", Json::array()))
+      names.push_back(name);
+  }
+  for (const fs::path& file : files) names.push_back(file.filename().string());
+  return names;
+}
+
 ImportReport scan_games(const Inputs& inputs, const Filter& filter, Part part, int threads,
                         const GameConsumer& consumer) {
-  if (part != Part::All && !inputs.pgn_files.empty()) {
+  if (part != Part::All && !inputs.files.empty()) {
     fail("only a dataset has a training and a validation part, and {} is none",
-         inputs.pgn_files.front().string());
+         inputs.files.front().string());
   }
   Counts rejected;
   for (const fs::path& folder : inputs.datasets) {
@@ -58,7 +66,7 @@ ImportReport scan_games(const Inputs& inputs, const Filter& filter, Part part, i
     selection.scan(threads, consumer);
     add_counts(rejected, selection.rejected());
   }
-  ImportReport report = import_pgn(inputs.pgn_files, threads, [&](std::vector<GameRecord>& games) {
+  ImportReport report = import_files(inputs.files, threads, [&](std::vector<GameRecord>& games) {
     Counts here;
     std::erase_if(games, [&](const GameRecord& game) {
       const auto reason = filter.rejection(game.info);

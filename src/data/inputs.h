@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "data/filter.h"
-#include "data/pgn_import.h"
+#include "data/import.h"
 #include "data/split.h"
 
 namespace hunch {
@@ -12,10 +12,14 @@ namespace hunch {
 /// The paths that a user gave, sorted by kind.
 struct Inputs {
   std::vector<fs::path> datasets;
-  std::vector<fs::path> pgn_files;
+  std::vector<fs::path> files;
 
-  /// A folder that is no dataset stands for the PGN files in it. A missing path is an Error.
+  /// A folder that is no dataset stands for the PGN files in it or, without any, for its other
+  /// files of records. A missing path is an Error.
   static Inputs resolve(std::span<const fs::path> paths);
+
+  /// The files that all of it came from, without their folders.
+  Json source_names() const;
 };
 
 /// Feeds the games that pass `filter` to `consumer`: of datasets, those in `part` of their split.

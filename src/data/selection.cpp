@@ -52,7 +52,8 @@ class Holdout {
   }
 
   bool next(std::string_view record, const GameInfo& info) {
-    if (!by_time_) return static_cast<double>(hash_bytes(record) >> 11) * 0x1p-53 < share_;
+    if (!by_time_)
+      return static_cast<double>(hash_bytes(game_bytes(record)) >> 11) * 0x1p-53 < share_;
     if (time_of(info) != cut_) return time_of(info) > cut_;
     if (older_ties_ == 0) return true;
     --older_ties_;
@@ -87,6 +88,7 @@ class Holdout {
 }  // namespace
 
 void Selection::add(const Dataset& dataset, const Filter& filter, const Split& split, Part part) {
+  labelled_ = filter.settings().labelled;
   Holdout holdout(dataset, part == Part::All ? Split{} : split);
   for_each_info(dataset, [&](const Shard& shard, uint32_t game, const GameInfo& info) {
     if (part != Part::All && holdout.next(shard.record(game), info) != (part == Part::Validation)) {
@@ -107,24 +109,27 @@ void Selection::add(const Dataset& dataset, const Filter& filter, const Split& s
     }
     blocks_.back().selected |= uint64_t{1} << (game - blocks_.back().first_game);
     ++games_;
+    const int positions = info.positions(labelled_);
     for (const Color color : kColors)
-      positions_by_band_[rating_band(info.elo[color])] += (info.plies + ~color) / 2;
-    positions_ += shard.plies(game);
+      positions_by_band_[rating_band(info.elo[color])] += (positions + ~color) / 2;
+    positions_ += positions;
   });
 }
 
 int Selection::read_position(uint64_t index, GameRecord& game) const {
   const Block& block = *(std::ranges::upper_bound(blocks_, index, {}, &Block::first_position) - 1);
   const Shard& shard = *shards_[block.shard];
-  auto ply = static_cast<int>(index - block.first_position);
+  auto place = static_cast<int>(index - block.first_position);
   for (uint64_t rest = block.selected; rest != 0; rest &= rest - 1) {
     const size_t number = block.first_game + std::countr_zero(rest);
-    if (ply < shard.plies(number)) {
+    const int positions =
+        labelled_ ? count_positions(shard.record(number), true) : shard.positions(number);
+    if (place < positions) {
       decode_game(shard.record(number), game);
-      if (ply < game.info.plies) return ply;
-      break;
+      if (place >= game.info.positions(labelled_)) break;
+      return game.info.goes_by_labels(labelled_) ? game.labels[place].ply : place;
     }
-    ply -= shard.plies(number);
+    place -= positions;
   }
   fail("the dataset has no position {}", index);
 }

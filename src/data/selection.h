@@ -7,7 +7,7 @@
 #include "data/bands.h"
 #include "data/dataset.h"
 #include "data/filter.h"
-#include "data/pgn_import.h"
+#include "data/import.h"
 
 namespace hunch {
 
@@ -15,7 +15,7 @@ namespace hunch {
 /// positions numbered from 0. It takes under half a byte a game, and the datasets must outlive it.
 class Selection {
  public:
-  /// Adds games from `dataset`, after verifying its shards.
+  /// Adds games from `dataset`, after verifying its shards. Every call takes the same filter.
   void add(const Dataset& dataset, const Filter& filter, const Split& split, Part part);
 
   uint64_t games() const { return games_; }
@@ -27,6 +27,11 @@ class Selection {
 
   /// Reads the game that holds position `index`, and returns the position's ply in it.
   int read_position(uint64_t index, GameRecord& game) const;
+
+  /// The label that such a position stands for; null if it stands for a played move.
+  const Label* label_of(const GameRecord& game, int ply) const {
+    return game.info.goes_by_labels(labelled_) ? game.label_at(ply) : nullptr;
+  }
 
   /// Feeds every game to `consumer`.
   void scan(int threads, const GameConsumer& consumer) const;
@@ -46,6 +51,7 @@ class Selection {
     uint32_t first_game;
   };
 
+  bool labelled_ = false;  ///< Of games too, only the labelled positions count.
   std::vector<const Shard*> shards_;
   std::vector<Block> blocks_;
   uint64_t games_ = 0;

@@ -31,25 +31,25 @@ T load(std::string_view bytes, size_t array_start, size_t index) {
 
 }  // namespace
 
-void ShardWriter::add(std::string_view record, int plies) {
+void ShardWriter::add(std::string_view record, int positions) {
   if (records_.empty()) records_ = kMagic;
   records_ += record;
   ends_.push_back(static_cast<uint32_t>(records_.size()));
-  plies_.push_back(static_cast<uint16_t>(plies));
+  positions_.push_back(static_cast<uint16_t>(positions));
 }
 
 ShardEntry ShardWriter::flush(const fs::path& folder, size_t number) {
   append_array(records_, ends_);
-  append_array(records_, plies_);
+  append_array(records_, positions_);
   const std::string checksum = to_hex(hash_bytes(records_));
   // With the checksum in its name, a new shard never replaces one that a manifest still lists.
   ShardEntry entry{fmt::format("games-{:05}-{}{}", number, checksum, kExtension), ends_.size(),
-                   std::accumulate(plies_.begin(), plies_.end(), uint64_t{0}), records_.size(),
-                   checksum};
+                   std::accumulate(positions_.begin(), positions_.end(), uint64_t{0}),
+                   records_.size(), checksum};
   write_file_atomically(folder / entry.file, records_);
   records_.clear();
   ends_.clear();
-  plies_.clear();
+  positions_.clear();
   return entry;
 }
 
@@ -75,15 +75,15 @@ std::string_view Shard::record(size_t game) const {
   return file_.bytes().substr(begin, end - begin);
 }
 
-int Shard::plies(size_t game) const {
+int Shard::positions(size_t game) const {
   return load<uint16_t>(file_.bytes(), index_ + games() * sizeof(uint32_t), game);
 }
 
 void Shard::verify() const {
   if (to_hex(hash_bytes(file_.bytes())) != entry_.checksum) fail_damaged("its checksum is wrong");
-  uint64_t positions = 0;
-  for (size_t game = 0; game < games(); ++game) positions += plies(game);
-  if (positions != entry_.positions) fail_damaged("it does not match the manifest");
+  uint64_t total = 0;
+  for (size_t game = 0; game < games(); ++game) total += positions(game);
+  if (total != entry_.positions) fail_damaged("it does not match the manifest");
 }
 
 bool is_shard_name(std::string_view name) {

@@ -21,7 +21,7 @@ struct ShardEntry {
 
 class ShardWriter {
  public:
-  void add(std::string_view record, int plies);
+  void add(std::string_view record, int positions);
   size_t bytes() const { return records_.size(); }
 
   /// Writes the games added so far as shard `number` of `folder`, and starts afresh.
@@ -30,7 +30,7 @@ class ShardWriter {
  private:
   std::string records_;
   std::vector<uint32_t> ends_;
-  std::vector<uint16_t> plies_;
+  std::vector<uint16_t> positions_;
 };
 
 class Shard {
@@ -40,7 +40,7 @@ class Shard {
   const ShardEntry& entry() const { return entry_; }
   size_t games() const { return entry_.games; }
   std::string_view record(size_t game) const;
-  int plies(size_t game) const;
+  int positions(size_t game) const;
 
   /// Reads the whole file and compares its checksum.
   void verify() const;

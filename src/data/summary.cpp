@@ -6,7 +6,13 @@
 
 namespace hunch {
 
-void GameSummary::add(const GameInfo& game) {
+void GameSummary::add(const GameRecord& record) {
+  const GameInfo& game = record.info;
+  labels += game.labels;
+  for (const Label& label : record.labels) {
+    if (label.depth > 0) ++depths[label.depth];
+  }
+  ++kinds[std::string(kRecordKindNames[static_cast<size_t>(game.kind)])];
   ++games;
   plies += game.plies;
   with_clocks += game.has_clocks ? 1 : 0;
@@ -24,7 +30,7 @@ void GameSummary::add(const GameInfo& game) {
 GameConsumer GameSummary::consumer() {
   return [this](std::vector<GameRecord>& batch) -> Commit {
     return [this, all = std::move(batch)] {
-      for (const GameRecord& game : all) add(game.info);
+      for (const GameRecord& game : all) add(game);
     };
   };
 }
@@ -39,6 +45,10 @@ Json GameSummary::details() const {
                {"speeds", speeds},
                {"results", results},
                {"terminations", terminations}};
+  json["labels"] = labels;
+  if (labels > 0) json["kinds"] = kinds;
+  for (const auto& [depth, count] : depths)
+    json["label_depths"][depth == Label::kExact ? "exact" : std::to_string(depth)] = count;
   if (first_time <= last_time) {
     json["first_date"] = format_date(first_time);
     json["last_date"] = format_date(last_time);

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "data/bands.h"
-#include "data/pgn_import.h"
+#include "data/import.h"
 #include "util/json.h"
 
 namespace hunch {
@@ -14,6 +14,9 @@ struct GameSummary {
   uint64_t games = 0;
   uint64_t plies = 0;
   uint64_t with_clocks = 0;
+  uint64_t labels = 0;
+  std::map<int, uint64_t> depths;  ///< Labels by depth, where that is known.
+  Counts kinds;
   Counts speeds;
   Counts results;
   Counts terminations;
@@ -22,7 +25,7 @@ struct GameSummary {
   int64_t first_time = std::numeric_limits<int64_t>::max();
   int64_t last_time = std::numeric_limits<int64_t>::min();
 
-  void add(const GameInfo& game);
+  void add(const GameRecord& record);
 
   /// A consumer that adds every game to this summary.
   GameConsumer consumer();

@@ -11,6 +11,7 @@
 #include "data/game_codec.h"
 #include "util/hash.h"
 #include "util/random.h"
+#include "util/system.h"
 
 namespace hunch {
 namespace {
@@ -29,9 +30,11 @@ struct Ticket {
 
 class Draw {
  public:
-  Draw(const Filter& filter, const SampleSettings& settings)
+  Draw(const Filter& filter, const SampleSettings& settings,
+       const std::function<void(TestGame)>& visit)
       : filter_(filter),
         settings_(settings),
+        visit_(visit),
         by_(static_cast<Stratum>(
             index_of_name("way to sample", settings.by,
                           std::array<std::string_view, 3>{"uniform", "band", "game"}))) {
@@ -42,11 +45,13 @@ class Draw {
   void add(const GameRecord& game) {
     std::string bytes;
     encode_game(game, bytes);
-    const uint64_t seed = hash_bytes(bytes, settings_.seed);
+    const uint64_t seed = hash_bytes(game_bytes(bytes), settings_.seed);
     const auto lot = [&](int ply) { return Random(seed, ply).next(); };
 
     std::vector<int> plies;
-    for (int ply = 0; ply < game.info.plies; ++ply) {
+    const bool by_labels = game.info.goes_by_labels(filter_.settings().labelled);
+    for (int place = 0; place < game.info.positions(by_labels); ++place) {
+      const int ply = by_labels ? game.labels[place].ply : place;
       const bool marked = !game.marked_plies || std::ranges::binary_search(*game.marked_plies, ply);
       if (marked && filter_.keeps_moves_of(game.info, game.mover(ply))) plies.push_back(ply);
     }
@@ -57,7 +62,7 @@ class Draw {
     }
     if (plies.empty()) return;
     if (settings_.positions == 0) {
-      whole_.push_back({std::move(bytes), std::move(plies)});
+      visit_({std::move(bytes), std::move(plies)});
       return;
     }
 
@@ -75,7 +80,7 @@ class Draw {
     ++games_;
   }
 
-  std::vector<TestGame> finish() {
+  void finish() {
     std::map<uint64_t, TestGame> games;
     for (auto& drawn : drawn_) {
       for (; !drawn.empty(); drawn.pop()) {
@@ -86,17 +91,16 @@ class Draw {
     }
     for (auto& [number, game] : games) {
       std::ranges::sort(game.plies);
-      whole_.push_back(std::move(game));
+      visit_(std::move(game));
     }
-    return std::move(whole_);
   }
 
  private:
   const Filter& filter_;
   const SampleSettings& settings_;
+  const std::function<void(TestGame)>& visit_;
   Stratum by_;
   uint64_t games_ = 0;
-  std::vector<TestGame> whole_;
   std::array<std::priority_queue<Ticket>, kBandNames.size()> drawn_;
 };
 
@@ -119,16 +123,32 @@ std::string TestSet::to_pgn() const {
   return text;
 }
 
-TestSet draw_test_set(const Inputs& inputs, const Filter& filter, Part part,
-                      const SampleSettings& settings, int threads) {
-  Draw draw(filter, settings);
-  ImportReport report =
-      scan_games(inputs, filter, part, threads, [&](std::vector<GameRecord>& games) -> Commit {
-        return [&draw, all = std::move(games)] {
-          for (const GameRecord& game : all) draw.add(game);
+void TestSet::require_games(std::string_view purpose) const {
+  if (labelled > 0) fail("{} needs games, and these are labelled positions or puzzles", purpose);
+}
+
+Counts PositionChoice::scan(const std::function<void(TestGame)>& visit) const {
+  const Filter keep(filter);
+  Draw drawing(keep, sample, visit);
+  ImportReport report = scan_games(
+      Inputs::resolve(inputs), keep, static_cast<Part>(index_of_name("part", part, kPartNames)),
+      thread_count(threads), [&](std::vector<GameRecord>& games) -> Commit {
+        return [&drawing, all = std::move(games)] {
+          for (const GameRecord& game : all) drawing.add(game);
         };
       });
-  TestSet set{draw.finish(), std::move(report.skipped)};
+  drawing.finish();
+  return std::move(report.skipped);
+}
+
+TestSet PositionChoice::draw() const {
+  TestSet set;
+  GameInfo info;
+  set.skipped = scan([&](TestGame game) {
+    decode_info(game.record, info);
+    set.labelled += info.goes_by_labels(filter.labelled) ? 1 : 0;
+    set.games.push_back(std::move(game));
+  });
   if (set.games.empty()) {
     fail("there is no move to measure{}",
          set.skipped.empty() ? "" : " (skipped: " + format_counts(set.skipped) + ")");

@@ -26,13 +26,18 @@ struct SampleSettings {
 
 struct TestGame {
   std::string record;      ///< From encode_game().
-  std::vector<int> plies;  ///< The moves to measure, in order.
+  std::vector<int> plies;  ///< The positions, in order.
 };
 
 /// Positions to measure on, with the games that they come from.
 struct TestSet {
   std::vector<TestGame> games;
   Counts skipped;
+  /// How many of the games stand for their labels, rather than for the moves played.
+  size_t labelled = 0;
+
+  /// An Error if some do. `purpose` is what wants played moves.
+  void require_games(std::string_view purpose) const;
 
   uint64_t positions() const;
 
@@ -40,10 +45,21 @@ struct TestSet {
   std::string to_pgn() const;
 };
 
-/// Whether a position is drawn depends on the seed, the game and the ply alone, so memory stays
-/// within the sample's size. With a player filter, only that player's moves count. An empty set is
-/// an Error.
-TestSet draw_test_set(const Inputs& inputs, const Filter& filter, Part part,
-                      const SampleSettings& settings, int threads);
+/// The positions that a command works on. Whether one is drawn depends on the seed, the game and
+/// the ply alone. With a player filter, only that player's moves count.
+struct PositionChoice {
+  std::vector<fs::path> inputs;
+  FilterSettings filter;
+  SampleSettings sample;
+  std::string part = "all";
+  int threads = 0;
+
+  /// Visits each game that has some, in order, and returns what was skipped. Memory stays within
+  /// the sample's size, and is constant without a sample.
+  Counts scan(const std::function<void(TestGame)>& visit) const;
+
+  /// An empty set is an Error.
+  TestSet draw() const;
+};
 
 }  // namespace hunch

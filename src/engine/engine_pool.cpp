@@ -17,9 +17,7 @@ std::string find_engine(const EngineSettings& settings) {
   if (const auto found = find_program(name, {"/usr/games"})) return found->string();
   fail(
       "cannot find the program {}. Install Stockfish (`sudo apt install stockfish`, `brew install "
-      "stockfish`, "
-      "or from "
-      "stockfishchess.org), or give its path with --engine",
+      "stockfish`, or from stockfishchess.org), or give its path with --engine",
       quote(name));
 }
 
@@ -38,6 +36,11 @@ fs::path cache_folder(const EngineSettings& settings) {
   return home.empty() ? home : home / ".cache/hunch";
 }
 
+void set_strength(UciClient& client, std::optional<int> elo) {
+  client.set_option("UCI_LimitStrength", elo ? "true" : "false");
+  if (elo) client.set_option("UCI_Elo", std::to_string(*elo));
+}
+
 /// The move number means nothing to an engine, and would keep transpositions apart in the cache.
 std::string key_of(const Position& position) {
   const std::string fen = position.fen();
@@ -49,11 +52,10 @@ std::string key_of(const Position& position) {
 EnginePool::EnginePool(const EngineSettings& settings)
     : program_(find_engine(settings)),
       limit_(limit_of(settings)),
-      short_searches_(limit_.starts_with("nodes") && settings.nodes < 100'000),
+      short_searches_(settings.depth > 0 ? settings.depth <= 10
+                                         : settings.movetime == 0 && settings.nodes < 100'000),
       timeout_(settings.engine_timeout + settings.movetime) {
   ask(Position::start(), [&](const UciClient& client) {
-    if (!client.range_of("MultiPV"))
-      fail("{} has no MultiPV option, so it cannot score every move", client.name());
     description_ = fmt::format("{}, {}", client.name(), limit_);
     elo_range_ = client.range_of("UCI_Elo");
     return "";
@@ -96,22 +98,63 @@ std::string EnginePool::ask(const Position& position,
   }
 }
 
+std::pair<int, int> EnginePool::elo_range() const {
+  if (!elo_range_) fail("{} has no UCI_Elo option, so its strength cannot be limited", program_);
+  return *elo_range_;
+}
+
+Analysis EnginePool::analyse(UciClient& client, const Position& position, bool all_moves) const {
+  const MoveList legal(position);
+  const auto lines = client.range_of("MultiPV");
+  if (all_moves && !lines)
+    fail("{} has no MultiPV option, so it cannot score every move", client.name());
+  set_strength(client, std::nullopt);
+  client.set_option("MultiPV",
+                    std::to_string(all_moves ? std::min(legal.size(), lines->second) : 1));
+  const Game game(position);
+  SearchResult result = client.search(game, limit_);
+
+  Analysis analysis{.scores = {}, .depth = std::numeric_limits<int>::max()};
+  const auto add = [&](Move move) {
+    const std::string name = to_uci(move);
+    // The search may have ended before it came to this move.
+    if (!result.lines.contains(name))
+      result.lines.merge(client.search(game, "depth 1 searchmoves " + name).lines);
+    if (!result.lines.contains(name)) throw ProcessFailure("it gave no score for " + name);
+    analysis.scores.emplace_back(move, result.lines[name].score);
+    analysis.depth = std::min(analysis.depth, result.lines[name].depth);
+  };
+  add(result.best);
+  for (const Move move : legal) {
+    if (all_moves && move != result.best) add(move);
+  }
+  return analysis;
+}
+
+Analysis EnginePool::analyse(const Position& position, bool all_moves) {
+  Analysis analysis;
+  ask(position, [&](UciClient& client) {
+    analysis = analyse(client, position, all_moves);
+    return "";
+  });
+  return analysis;
+}
+
+Move EnginePool::play(const Game& game, std::optional<int> elo) {
+  return parse_move(game.position(), ask(game.position(), [&](UciClient& client) {
+                      client.set_option("MultiPV", "1");
+                      set_strength(client, elo);
+                      return to_uci(client.search(game, limit_).best);
+                    }));
+}
+
 std::vector<Score> EnginePool::score_moves(const Position& position) {
   const MoveList moves(position);
   if (moves.empty()) return {};
   const auto question = [&](UciClient& client) {
-    client.set_option("UCI_LimitStrength", "false");
-    client.set_option("MultiPV",
-                      std::to_string(std::min(moves.size(), client.range_of("MultiPV")->second)));
-    auto scores = client.search(position, limit_).scores;
     std::string answer;
-    for (const Move move : moves) {
-      const std::string name = to_uci(move);
-      // The search may have ended before it came to this move.
-      if (!scores.contains(name))
-        scores.merge(client.search(position, "depth 1 searchmoves " + name).scores);
-      if (!scores.contains(name)) throw ProcessFailure("it gave no score for " + name);
-      answer += fmt::format("{}:{}{} ", name, scores[name].mate ? "#" : "", scores[name].value);
+    for (const auto& [move, score] : analyse(client, position, true).scores) {
+      answer += fmt::format("{}:{}{} ", to_uci(move), score.mate ? "#" : "", score.value);
     }
     return answer;
   };
@@ -128,18 +171,13 @@ std::vector<Score> EnginePool::score_moves(const Position& position) {
 }
 
 std::vector<Move> EnginePool::play_limited(const Position& position, int elo, int plays) {
-  if (!elo_range_) fail("{} has no UCI_Elo option, so its strength cannot be limited", program_);
-  elo = std::clamp(elo, elo_range_->first, elo_range_->second);
-  const auto question = [&](UciClient& client) {
-    client.set_option("MultiPV", "1");
-    client.set_option("UCI_LimitStrength", "true");
-    client.set_option("UCI_Elo", std::to_string(elo));
-    std::string answer;
-    for (int i = 0; i < plays; ++i) answer += to_uci(client.search(position, limit_).best) + ' ';
-    return answer;
-  };
-  const std::string answer = cache_->get(fmt::format("{} elo {} x{}", key_of(position), elo, plays),
-                                         [&] { return ask(position, question); });
+  elo = std::clamp(elo, elo_range().first, elo_range().second);
+  const std::string answer =
+      cache_->get(fmt::format("{} elo {} x{}", key_of(position), elo, plays), [&] {
+        std::string moves;
+        for (int i = 0; i < plays; ++i) moves += to_uci(play(Game(position), elo)) + ' ';
+        return moves;
+      });
   std::vector<Move> played;
   for (const std::string_view word : split_words(answer))
     played.push_back(parse_move(position, word));

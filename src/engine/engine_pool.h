@@ -30,6 +30,12 @@ struct EngineSettings {
   }
 };
 
+struct Analysis {
+  /// The engine's own choice comes first.
+  std::vector<std::pair<Move, Score>> scores;
+  int depth = 0;  ///< That every score reached.
+};
+
 /// As many engine processes as there are threads asking, with their answers cached on disk. One
 /// that crashes or hangs is replaced, and the question is asked again.
 class EnginePool {
@@ -40,6 +46,16 @@ class EnginePool {
   /// The engine and the limit, as in "Stockfish 15.1, nodes 8000".
   const std::string& description() const { return description_; }
 
+  bool can_limit_strength() const { return elo_range_.has_value(); }
+  /// The bounds of its UCI_Elo, or an Error.
+  std::pair<int, int> elo_range() const;
+
+  /// The best move or every legal move, with scores. Not cached.
+  Analysis analyse(const Position& position, bool all_moves);
+
+  /// Its move in a game, at full strength or limited to `elo`. Not cached.
+  Move play(const Game& game, std::optional<int> elo);
+
   /// A score for each legal move, in the order of MoveList.
   std::vector<Score> score_moves(const Position& position);
 
@@ -49,6 +65,7 @@ class EnginePool {
  private:
   std::string ask(const Position& position, const std::function<std::string(UciClient&)>& question);
   std::unique_ptr<UciClient> take_client();
+  Analysis analyse(UciClient& client, const Position& position, bool all_moves) const;
 
   std::string program_;
   std::string limit_;

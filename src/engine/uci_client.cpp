@@ -58,10 +58,13 @@ void UciClient::set_option(const std::string& option, const std::string& value) 
   found->second.value = value;
 }
 
-SearchResult UciClient::search(const Position& position, const std::string& limit) {
+SearchResult UciClient::search(const Game& game, const std::string& limit) {
+  const Position& position = game.position();
+  std::string moves = game.plies() > 0 ? " moves" : "";
+  for (const Move move : game.moves()) moves += ' ' + to_uci(move);
   process_.write_line("ucinewgame\nisready");
   read_until("readyok", [](const Words&) {});
-  process_.write_line(fmt::format("position fen {}\ngo {}", position.fen(), limit));
+  process_.write_line(fmt::format("position fen {}{}\ngo {}", game.start().fen(), moves, limit));
 
   SearchResult result{};
   read_until("bestmove", [&](const Words& words) {
@@ -76,8 +79,10 @@ SearchResult UciClient::search(const Position& position, const std::string& limi
     const auto value = parse_number<int>(word_after(words, "score", 2));
     const bool bound =
         std::ranges::any_of(words, [](std::string_view word) { return word.ends_with("bound"); });
-    if (move && value && !bound)
-      result.scores[to_uci(*move)] = {*value, word_after(words, "score") == "mate"};
+    if (!move || !value || bound) return;
+    result.lines[to_uci(*move)] = {
+        {*value, word_after(words, "score") == "mate"},
+        std::clamp(parse_number<int>(word_after(words, "depth")).value_or(0), 0, 254)};
   });
   return result;
 }

@@ -5,16 +5,21 @@
 #include <string>
 #include <utility>
 
-#include "chess/position.h"
+#include "chess/game.h"
 #include "engine/score.h"
 #include "util/process.h"
 
 namespace hunch {
 
 struct SearchResult {
+  struct Line {
+    Score score;
+    int depth = 0;
+  };
+
   Move best;
   /// The last exact score given for each first move, by its UCI name.
-  std::map<std::string, Score> scores;
+  std::map<std::string, Line> lines;
 };
 
 /// One outside engine. A crash, a hang or a nonsensical answer is a ProcessFailure, after which
@@ -33,8 +38,8 @@ class UciClient {
   void set_option(const std::string& option, const std::string& value);
 
   /// `limit` is what follows "go". The engine's memory is cleared first, so the result does not
-  /// depend on earlier searches. The position must have a legal move.
-  SearchResult search(const Position& position, const std::string& limit);
+  /// depend on earlier searches. The game must not be over.
+  SearchResult search(const Game& game, const std::string& limit);
 
  private:
   struct Option {

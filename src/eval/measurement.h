@@ -12,7 +12,7 @@
 
 namespace hunch {
 
-/// A position in a real game, just before its move.
+/// A position of a record. In a game, it is just before a move.
 struct Moment {
   const GameRecord& record;
   int ply;
@@ -72,6 +72,9 @@ struct Measurement {
   std::function<std::vector<Observation>(const Moment&)> observe;
   /// Why, should it find no position that it can use.
   std::string needs;
+  /// What an observation is of, and what the bootstrap draws.
+  std::string counted = "positions";
+  std::string resampled = "games";
 };
 
 Breakdown by_rating(std::string key = "by_rating", std::string title = "By rating");

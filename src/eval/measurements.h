@@ -1,9 +1,10 @@
-// The four measurements. docs/evaluation.md defines their figures.
+// The measurements. docs/evaluation.md defines their figures.
 #pragma once
 
 #include <memory>
 #include <span>
 
+#include "data/test_set.h"
 #include "engine/engine_pool.h"
 #include "eval/measurement.h"
 
@@ -33,6 +34,15 @@ Measurement measure_moves(const Subjects& subjects);
 Measurement measure_strength(const Subjects& subjects);
 Measurement measure_time(const Subjects& subjects);
 Measurement measure_result(const Subjects& subjects);
+Measurement measure_labels(const Subjects& subjects);
+
+/// `count` of the puzzles, or all for 0, each with one position. Other records are an Error.
+TestSet draw_puzzles(PositionChoice choice, int count);
+/// Human models play at `elo`.
+Measurement measure_puzzles(const Subjects& subjects, const TestSet& puzzles, int elo);
+
+/// An outside model may give a move no chance at all, which must not make a log loss infinite.
+inline constexpr double kLeastProbability = 1e-12;
 
 /// Below this many seconds a player is in time trouble.
 inline constexpr double kTimeTrouble = 20;

@@ -32,8 +32,6 @@ std::vector<GroupId> groups_of(const Moment& moment) {
 }
 
 std::vector<double> matching(const Prediction& prediction, Move played) {
-  // An outside model may give a move no chance at all, which must not make the mean infinite.
-  constexpr double kLeastProbability = 1e-12;
   const auto found = std::ranges::find(prediction.moves, played, &MovePrediction::move);
   const auto within = [&](int places) {
     return found - prediction.moves.begin() < places && found->p > 0 ? 1.0 : 0.0;

@@ -1,5 +1,7 @@
 #include "eval/results.h"
 
+#include <fmt/format.h>
+
 #include "report/table.h"
 #include "util/text.h"
 
@@ -25,8 +27,8 @@ struct View {
 };
 
 Json group_json(const View& view, GroupId group) {
-  Json json = {{"positions", view.tally.positions(view.subject, group)},
-               {"games", view.tally.games(view.subject, group)}};
+  Json json = {{view.measurement.counted, view.tally.positions(view.subject, group)}};
+  json[view.measurement.resampled] = view.tally.games(view.subject, group);
   Json intervals = Json::object();
   for (const Figure& figure : view.measurement.figures) {
     const auto estimate = view.at(group, figure);
@@ -74,7 +76,7 @@ std::string format_estimate(const std::optional<Estimate>& estimate, const Figur
 /// `brief` keeps to the top-level groups.
 Table view_table(const View& view, bool brief) {
   const Measurement& measurement = view.measurement;
-  Table table{{{"", "positions"}}};
+  Table table{{{"", measurement.counted}}};
   for (const Figure& figure : measurement.figures) {
     if (figure.in_table) table.rows[0].push_back(figure.title);
   }
@@ -120,8 +122,10 @@ Chart make_chart(const Measurement& measurement, const Tally& tally, size_t b,
               .categories = {},
               .percent = figure.unit == Figure::Unit::Percent,
               .joined = breakdown.ordered};
+  // Any more could not be read. The table has them all.
+  constexpr size_t kMostCategories = 16;
   std::vector<GroupId> groups;
-  for (size_t g = 0; g < breakdown.groups.size(); ++g) {
+  for (size_t g = 0; g < breakdown.groups.size() && groups.size() < kMostCategories; ++g) {
     for (size_t subject = 0; subject < measurement.subjects.size(); ++subject) {
       if (tally.positions(subject, {b, g}) == 0) continue;
       groups.push_back({b, g});
@@ -165,7 +169,8 @@ std::string results_text(const Measurement& measurement, const Tally& tally) {
   for (const View& view : views_of(measurement, tally)) {
     text += fmt::format("\n{}\n{}", view.title(), view_table(view, view.difference).to_text());
   }
-  return text + "\n± is half the 95% interval, from a bootstrap over games.\n";
+  return fmt::format("{}\n± is half the 95% interval, from a bootstrap over {}.\n", text,
+                     measurement.resampled);
 }
 
 std::string results_html(const Measurement& measurement, const Tally& tally,
@@ -173,7 +178,9 @@ std::string results_html(const Measurement& measurement, const Tally& tally,
   std::string body;
   for (const std::string& paragraph : notes)
     body += fmt::format("<p>{}</p>\n", escape_html(paragraph));
-  body += "<p>Bars are 95% intervals from a bootstrap over games, and ± is half of one.</p>\n";
+  body +=
+      fmt::format("<p>Bars are 95% intervals from a bootstrap over {}, and ± is half of one.</p>\n",
+                  measurement.resampled);
   for (size_t b = 0; b < measurement.breakdowns.size(); ++b) {
     std::string charts;
     for (const Figure& figure : measurement.figures) {

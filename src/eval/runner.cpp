@@ -1,5 +1,6 @@
 #include "eval/runner.h"
 
+#include "chess/movegen.h"
 #include "chess/notation.h"
 #include "data/game_codec.h"
 #include "data/game_sketch.h"
@@ -10,14 +11,15 @@ namespace {
 
 std::string dump_line(const Measurement& measurement, size_t game, const Moment& moment,
                       const Observation& observation) {
-  Json line = {{"game", game},
-               {"ply", moment.ply},
-               {"fen", moment.game.position().fen()},
-               {"played", to_uci(moment.played())},
-               {"elo", moment.context.elo ? Json(*moment.context.elo) : Json()},
-               {"clock", moment.context.clock ? Json(*moment.context.clock) : Json()},
-               {"speed", kSpeedNames[static_cast<size_t>(moment.record.info.speed)]},
-               {"model", measurement.subjects[observation.subject]}};
+  Json line = {
+      {"game", game},
+      {"ply", moment.ply},
+      {"fen", moment.game.position().fen()},
+      {"played", moment.ply < moment.record.info.plies ? Json(to_uci(moment.played())) : Json()},
+      {"elo", moment.context.elo ? Json(*moment.context.elo) : Json()},
+      {"clock", moment.context.clock ? Json(*moment.context.clock) : Json()},
+      {"speed", kSpeedNames[static_cast<size_t>(moment.record.info.speed)]},
+      {"model", measurement.subjects[observation.subject]}};
   for (size_t i = 0; i < measurement.columns.size(); ++i)
     line[measurement.columns[i]] = observation.values[i];
   return to_text(line) + '\n';
@@ -56,7 +58,9 @@ void for_each_moment(const TestGame& game, const std::function<void(const Moment
   Game replay(record.start);
   for (const int ply : game.plies) {
     while (replay.plies() < ply) replay.play(record.moves[replay.plies()]);
-    if (!replay.position().is_legal(record.moves[ply])) fail("the dataset holds an illegal move");
+    if (ply < record.info.plies ? !replay.position().is_legal(record.moves[ply])
+                                : MoveList(replay.position()).empty())
+      fail("the dataset holds an illegal move");
     visit({record, ply, replay, record.context(ply)});
   }
 }

@@ -71,10 +71,11 @@ PeakLoop::PeakLoop() {
 }
 
 double benchmark_flops(const Model& model, std::span<const Game> games) {
-  const Graph graph = build_network(model.spec, *make_encoder(model.spec)).for_play();
+  const auto encoder = make_encoder(model.spec);
+  const Graph graph = build_network(model.spec, *encoder).for_play();
   int64_t flops = 0;
   for (const Game& game : games)
-    flops += graph.flops({.batch = 1, .moves = MoveList(game.position()).size()});
+    flops += graph.flops(sizes_of_position(*encoder, MoveList(game.position()).size()));
   return static_cast<double>(flops);
 }
 

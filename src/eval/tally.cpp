@@ -11,9 +11,11 @@ namespace {
 /// With a mean of 1.
 int poisson(Random& random) {
   int count = 0;
-  for (double product = random.uniform(); product > 1 / std::numbers::e;
-       product *= random.uniform())
+  double product = random.uniform();
+  while (product > 1 / std::numbers::e) {
+    product *= random.uniform();
     ++count;
+  }
   return count;
 }
 

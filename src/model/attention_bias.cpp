@@ -48,7 +48,7 @@ Value dynamic_bias(Graph& graph, const ModelSpec& spec, const std::string& name,
   const Value squares =
       dense(graph, name + ".compress", stream.tokens, per_square, Role::Hidden, false);
   const Value board =
-      graph.concat({graph.reshape(squares, {Axis::Batch, 64 * per_square}), stream.condition}, 1);
+      graph.concat({graph.reshape(squares, {Axis::Batch, 64 * per_square}), *stream.condition}, 1);
   const Value codes = layer(".codes", layer(".summary", board, code), spec.heads * code);
   const Value expand = graph.parameter({"blocks.dynamic_bias.weight", {64 * 64, code}});
   return graph.reshape(graph.linear(graph.reshape(codes, {Axis::Batch, spec.heads, code}), expand),

@@ -22,6 +22,9 @@ class Encoder {
 
   virtual std::vector<InputSpec> inputs() const = 0;
 
+  /// Whether the network needs a pass for each move, so that each is a row of the batch.
+  virtual bool row_per_move() const { return false; }
+
   /// Adds the current position of `game`, whose legal moves are `moves`, to `batch`. Rows for moves
   /// are in the order of `moves`. Safe to call from many threads at once.
   virtual void append(const Game& game, const Context& context, const MoveList& moves,

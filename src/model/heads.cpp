@@ -3,7 +3,10 @@
 #include <cmath>
 
 #include "model/encoders/square_encoder.h"
+#include "model/encoders/token_encoders.h"
 #include "model/layers.h"
+#include "model/network.h"
+#include "model/value_bins.h"
 
 namespace hunch {
 namespace {
@@ -41,10 +44,18 @@ Value from_times_to(Graph& graph, const std::string& name, Value tokens, int wid
   return graph.scale(graph.matmul(from, to, true), 1 / std::sqrt(static_cast<float>(width)));
 }
 
-Value score_by_network(Graph& graph, const ModelSpec& spec, HeadInput input) {
-  const MoveLayer moves(graph, spec, "policy", input);
-  const Value score = dense(graph, "policy.score", second_layer(graph, "policy", moves.sum), 1,
-                            Role::Logits, false);
+/// What the heads that score each legal move with a network have in common.
+struct MoveNetwork {
+  MoveNetwork(Graph& graph, const ModelSpec& spec, HeadInput input)
+      : moves(graph, spec, "policy", input), hidden(second_layer(graph, "policy", moves.sum)) {}
+
+  MoveLayer moves;
+  Value hidden;
+};
+
+Value score_by_network(Graph& graph, const ModelSpec& spec, const MoveNetwork& network) {
+  const MoveLayer& moves = network.moves;
+  const Value score = dense(graph, "policy.score", network.hidden, 1, Role::Logits, false);
   // A weighted dot product between the two squares.
   const Value leaving = dense(graph, "policy.query", moves.from, spec.width);
   const Value arriving = dense(graph, "policy.key", moves.to, spec.width);
@@ -61,13 +72,78 @@ Value score_by_squares(Graph& graph, const ModelSpec& spec, HeadInput input) {
   return graph.gather(all, graph.input("move_index"));
 }
 
+/// Adds `logits` [batch, classes] as an output, and gives each move the one that `rows` names.
+Value move_part(Graph& graph, std::string_view name, Value logits, std::string_view rows) {
+  graph.output(name, logits, true);
+  return graph.gather(graph.reshape(logits, {Axis::Batch, graph.width(logits), 1}),
+                      graph.input(rows));
+}
+
+Value score_by_from_and_to(Graph& graph, HeadInput input) {
+  const Value squares = graph.slice(input.tokens, 1, 0, 64);
+  const auto part = [&](std::string_view name, std::string_view rows) {
+    const Value logits =
+        dense(graph, fmt::format("policy.{}_square", name), squares, 1, Role::Logits);
+    return move_part(graph, name, graph.reshape(logits, {Axis::Batch, 64}), rows);
+  };
+  const Value from = part(kFromOutput, "move_from");
+  const Value both = graph.add(from, part(kToOutput, "move_to"));
+  // Two squares cannot tell promotions apart, so the queen gets nearly all of their probability.
+  return graph.add(both, graph.scale(graph.input("move_underpromotes"), -5));
+}
+
+Value score_from_pool(Graph& graph, HeadInput input) {
+  const Value pair =
+      move_part(graph, kPairOutput,
+                dense(graph, "policy.pair", input.summary, 64 * 64, Role::Logits), "move_pair");
+  const Value piece = dense(graph, "policy.piece", input.summary, kPromotionClasses, Role::Logits);
+  return graph.add(pair, move_part(graph, kPromotionOutput, piece, "move_promotion"));
+}
+
 }  // namespace
 
-Value policy_head(Graph& graph, const ModelSpec& spec, HeadInput input) {
-  constexpr std::array<std::string_view, 2> kNames = {"moves", "squares"};
-  constexpr std::array kScorers = {score_by_network, score_by_squares};
-  const Value logits = kScorers[index_of_name("policy", spec.policy, kNames)](graph, spec, input);
-  return graph.move_log_softmax(logits, graph.input("move_owner"));
+void add_move_heads(Graph& graph, const ModelSpec& spec, HeadInput input) {
+  enum Policy : uint8_t { ByNetwork, BySquares, ByFromAndTo, FromPool, NoPolicy };
+  constexpr std::array<std::string_view, 5> kNames = {"moves", "squares", "from_to", "pooled",
+                                                      "none"};
+  const size_t policy = index_of_name("policy", spec.policy, kNames);
+  const bool squares = graph.has_input("move_paths");
+  if (policy != NoPolicy && !(policy <= BySquares ? squares : graph.has_input("move_pair"))) {
+    fail("model.policy = '{}' does not fit model.encoder = '{}'", spec.policy, spec.encoder);
+  }
+  const ActionValueHead values = spec.action_value_head();
+  std::optional<MoveNetwork> network;
+  if (squares && (policy == ByNetwork || values != ActionValueHead::None))
+    network.emplace(graph, spec, input);
+  if (policy != NoPolicy) {
+    const Value logits = policy == ByNetwork     ? score_by_network(graph, spec, *network)
+                         : policy == BySquares   ? score_by_squares(graph, spec, input)
+                         : policy == ByFromAndTo ? score_by_from_and_to(graph, input)
+                                                 : score_from_pool(graph, input);
+    graph.output(kPolicyOutput, graph.move_log_softmax(logits, graph.input("move_owner")));
+  }
+  if (values == ActionValueHead::None) return;
+  if (!squares && graph.has_input("move_owner"))
+    fail("model.action_values does not fit model.encoder = '{}'", spec.encoder);
+
+  // With a row for each move, the move is the last token.
+  const int64_t last = graph.shape(input.tokens)[1].size - 1;
+  const Value hidden =
+      network ? network->hidden
+              : graph.reshape(graph.slice(input.tokens, 1, last, 1), {Axis::Batch, spec.width});
+  if (values == ActionValueHead::Direct) {
+    graph.output(kActionValueOutput, dense(graph, "action_values.direct", hidden, 2, Role::Logits));
+  } else {
+    graph.output(kValueBinsOutput,
+                 dense(graph, "action_values.bins", hidden, ValueBins(spec).size(), Role::Logits));
+  }
+}
+
+Value value_head(Graph& graph, HeadInput input) {
+  const Value value =
+      graph.activate(dense(graph, "value.score", input.summary, 1, Role::Logits), Activation::Tanh);
+  // A board that is seen from White's side is judged from there too.
+  return graph.has_input("mover_sign") ? graph.multiply(value, graph.input("mover_sign")) : value;
 }
 
 Value future_head(Graph& graph, const ModelSpec& spec, HeadInput input) {

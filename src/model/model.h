@@ -12,6 +12,7 @@
 namespace hunch {
 
 inline constexpr std::string_view kDefaultModel = "human";
+inline constexpr std::string_view kStrongModel = "strong";
 
 /// What a model file holds.
 struct Model {

@@ -22,8 +22,23 @@ inline constexpr std::string_view kFutureOutput = "future";
 /// [batch, width]: the mean of the tokens that the policy reads.
 inline constexpr std::string_view kEmbeddingOutput = "embedding";
 
-/// One position with a usual number of legal moves, for counting operations.
-inline constexpr Sizes kTypicalSizes = {.batch = 1, .moves = 32};
+/// [batch, 1]: the position's squashed_value() (action_value.h).
+inline constexpr std::string_view kValueOutput = "value";
+/// [moves, 2]: each move's value, directly (action_value.h).
+inline constexpr std::string_view kActionValueOutput = "action_values";
+/// [moves, bins]: logits of each move's value, as a class (value_bins.h).
+inline constexpr std::string_view kValueBinsOutput = "value_bins";
+/// [batch, classes]: logits of the parts of a move, from White's side and legal or not, which some
+/// policies are put together from. Training only.
+inline constexpr std::string_view kFromOutput = "from";
+inline constexpr std::string_view kToOutput = "to";
+inline constexpr std::string_view kPairOutput = "pair";
+inline constexpr std::string_view kPromotionOutput = "promotion";
+
+/// The sizes of one position, for counting operations. By default it has a usual number of moves.
+inline Sizes sizes_of_position(const Encoder& encoder, int moves = 32) {
+  return {.batch = encoder.row_per_move() ? moves : 1, .moves = moves};
+}
 
 /// The whole network for training. Graph::for_play() prunes it.
 Graph build_network(const ModelSpec& spec, const Encoder& encoder);

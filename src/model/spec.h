@@ -6,6 +6,8 @@
 
 namespace hunch {
 
+enum class ActionValueHead : uint8_t { None, Direct, Bins };
+
 /// A network's architecture: the [model] table of a preset. Model files store it, and take the
 /// default for any key they lack, so a default must never change.
 struct ModelSpec {
@@ -31,9 +33,26 @@ struct ModelSpec {
   bool policy_block = false;
   bool value_block = false;
   int future_plies = 0;
+  int ffn_multiple = 1;
+  int iterations = 1;
+  int base_depth = 0;
+  bool value_head = false;
+  std::string action_values = "none";
+  int win_bins = 128;
+  int mate_bins = 16;
+  std::string bin_spacing = "linear";
+  std::string bin_decoding = "mean";
+  bool engine_trained = false;
+
+  bool has_policy() const { return !equals_ignoring_case(policy, "none"); }
+  ActionValueHead action_value_head() const {
+    constexpr std::array<std::string_view, 3> kNames = {"none", "direct", "bins"};
+    return static_cast<ActionValueHead>(
+        index_of_name("kind of action values", action_values, kNames));
+  }
 
   void fields(auto&& field) {
-    field("encoder", encoder, "'tactical' or 'chessbook'");
+    field("encoder", encoder, "'tactical', 'chessbook', 'board' or 'fen'");
     field("width", width, "Channels per token", Range{1, 8192});
     field("depth", depth, "Transformer blocks", Range{0, 256});
     field("heads", heads, "Attention heads", Range{1, 256});
@@ -53,10 +72,21 @@ struct ModelSpec {
     field("dynamic_bias", dynamic_bias, "Width of Smolgen's code for each head; 0 for none",
           Range{0, 4096});
     field("gated_ffn", gated_ffn, "Gate the feed-forward layers: with 'silu', SwiGLU");
-    field("policy", policy, "'moves' scores each legal move; 'squares' is from x to");
+    field("policy", policy, "'moves', 'squares', 'from_to', 'pooled' or 'none'");
     field("policy_block", policy_block, "Give the policy a block of its own");
     field("value_block", value_block, "Put result and time on a detached block of their own");
     field("future_plies", future_plies, "Later plies to predict in training", Range{0, 16});
+    field("ffn_multiple", ffn_multiple, "Round the feed-forward width up to a multiple of this",
+          Range{1, 1024});
+    field("iterations", iterations, "Run the blocks this often, with shared weights", Range{1, 64});
+    field("base_depth", base_depth, "Depth-muP from this depth; 0 for none", Range{0, 256});
+    field("value_head", value_head, "Also predict an engine's score of the position");
+    field("action_values", action_values, "A value for each move: 'none', 'direct' or 'bins'");
+    field("win_bins", win_bins, "Bins for the chance to win", Range{2, 1 << 16});
+    field("mate_bins", mate_bins, "Bins for the distance to mate, on each side", Range{0, 1000});
+    field("bin_spacing", bin_spacing, "'linear' or 'arcsin'");
+    field("bin_decoding", bin_decoding, "'mean' or 'argmax'");
+    field("engine_trained", engine_trained, "Play the best move, and ignore ratings and clocks");
   }
 };
 

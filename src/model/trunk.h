@@ -7,11 +7,15 @@
 
 namespace hunch {
 
-/// Square tokens on their way through the network.
+/// Tokens on their way through the network.
 struct Stream {
-  Value tokens;     ///< [batch, 64, width]
-  Value condition;  ///< [batch, width]: ratings, clocks and the like.
+  Value tokens;  ///< [batch, tokens, width], the 64 squares first.
+  /// [batch, width]: ratings, clocks and the like, if the encoder gives them.
+  std::optional<Value> condition;
 };
+
+/// Depth-muP's factor on each residual branch, and on the learning rate inside the blocks.
+double depth_factor(const ModelSpec& spec);
 
 /// Embeds the inputs and runs the blocks. The result is not normalised.
 Stream build_trunk(Graph& graph, const ModelSpec& spec);

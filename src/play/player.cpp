@@ -21,6 +21,9 @@ Decision Player::choose(const Game& game, const Context& context,
   if (!chosen.think) return {chosen.move};
   // The far tail is people who left the room.
   double seconds = chosen.think->quantile(0.995 * habits_.uniform());
+  // The clocks of fast games show premoves, which nobody makes with time to spare.
+  const double reaction = std::min(1.0, context.clock.value_or(0) / 600);
+  if (seconds < reaction) seconds += reaction;
   const bool forced = MoveList(game.position()).size() == 1;
   // The model has no first moves to learn from, and Lichess aborts a game that does not begin.
   const bool first = game.position().move_number() == 1 && count(game.position().occupied()) == 32;
@@ -34,7 +37,7 @@ bool Player::resigns(const Game& game, const Context& context, const Prediction&
   // The result head knows the ratings and the clocks, so it already allows for a swindle against a
   // beginner. But it also counts a gap in rating, over which nobody resigns with a whole board.
   const bool beaten =
-      prediction.wdl && prediction.wdl->expected_score() < 0.06 &&
+      prediction.wdl && prediction.wdl->expected_score() < 0.1 &&
       material(position, ~position.turn()) - material(position, position.turn()) >= 4;
   const bool may_flag_them = context.opponent_clock && *context.opponent_clock < 15;
   if (!beaten || may_flag_them || has_mate_in_one(position, MoveList(position))) return false;

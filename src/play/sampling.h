@@ -9,9 +9,9 @@
 namespace hunch {
 
 struct Sampling {
-  /// 1 plays as the model is calibrated to; lower favours likely moves; 0 always takes the
-  /// likeliest.
-  double temperature = 1;
+  /// Lower than 1 favours likely moves, and 0 always takes the likeliest. Without one, a human
+  /// model plays as it is calibrated to, as at 1, and an engine-trained one does not sample.
+  std::optional<double> temperature = {};
   /// Only the likeliest moves that together reach this probability are played.
   double top_p = 1;
 };

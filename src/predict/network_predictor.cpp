@@ -3,15 +3,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/action_value.h"
 #include "model/network.h"
 #include "model/think_time.h"
+#include "model/value_bins.h"
+#include "predict/finishing.h"
 #include "runtime/runtime.h"
 
 namespace hunch {
 namespace {
 
-/// Few enough positions at a time that a small model's activations stay in the cache.
+/// Few enough rows at a time that a small model's activations stay in the cache.
 constexpr size_t kPositionsPerRun = 4;
+
+/// Without a policy, a move is e times as likely as one whose chance to win is this much lower.
+constexpr double kValueTemperature = 0.02;
 
 Wdl to_wdl(const float* logits) {
   const double highest = *std::max_element(logits, logits + 3);
@@ -21,18 +27,46 @@ Wdl to_wdl(const float* logits) {
   return {odds.win / sum, odds.draw / sum, odds.loss / sum};
 }
 
+/// An engine's score does not tell a draw from an open game.
+Wdl of_chance(double chance) { return {chance, 0, 1 - chance}; }
+
+void normalize_and_sort(std::span<MovePrediction> moves) {
+  double sum = 0;
+  for (const MovePrediction& move : moves) sum += move.p;
+  for (MovePrediction& move : moves) move.p /= sum;
+  std::ranges::sort(moves, [](const MovePrediction& a, const MovePrediction& b) {
+    return a.p != b.p ? a.p > b.p : a.move.bits() < b.move.bits();
+  });
+}
+
+/// An engine-trained model plays its first move, and ranks those that squander a win last.
+void choose_outright(const Game& game, std::span<MovePrediction> moves) {
+  if (const auto squander = moves_that_squander(game, moves); squander.any()) {
+    double least = 1;
+    for (size_t i = 0; i < moves.size(); ++i) least = squander[i] ? least : moves[i].p;
+    for (size_t i = 0; i < moves.size(); ++i) moves[i].p *= squander[i] ? least / 2 : 1;
+    normalize_and_sort(moves);
+  }
+  for (MovePrediction& move : moves) move.p_play = &move == moves.data() ? 1 : 0;
+}
+
 class NetworkPredictor : public Predictor {
  public:
   NetworkPredictor(const Model& model, const std::string& name, const ExecutorMaker& make_executor)
       : name_(fmt::format("{} ({})", name, model.identity().substr(0, 8))),
         encoder_(make_encoder(model.spec)),
+        engine_trained_(model.spec.engine_trained),
+        bins_(model.spec),
         calibration_(model.calibration),
         sketches_(model.game_sketches) {
     Graph graph = build_network(model.spec, *encoder_).for_play();
-    policy_ = graph.find_output(kPolicyOutput).value();
+    policy_ = graph.find_output(kPolicyOutput);
     result_ = graph.find_output(kResultOutput);
     time_ = graph.find_output(kTimeOutput);
     embedding_ = graph.find_output(kEmbeddingOutput);
+    value_ = graph.find_output(kValueOutput);
+    action_values_ = graph.find_output(kActionValueOutput);
+    value_bins_ = graph.find_output(kValueBinsOutput);
     executor_ = make_executor ? make_executor(std::move(graph), model.weights)
                               : make_runtime(std::move(graph), model.weights);
   }
@@ -41,8 +75,9 @@ class NetworkPredictor : public Predictor {
   std::span<const std::string> game_sketches() const override { return sketches_; }
 
   void predict(std::span<const Query> queries, std::span<Prediction> predictions) const override {
-    for (size_t first = 0; first < queries.size(); first += kPositionsPerRun) {
-      const size_t count = std::min(kPositionsPerRun, queries.size() - first);
+    const size_t most = encoder_->row_per_move() ? 1 : kPositionsPerRun;
+    for (size_t first = 0; first < queries.size(); first += most) {
+      const size_t count = std::min(most, queries.size() - first);
       run(queries.subspan(first, count), predictions.subspan(first, count));
     }
   }
@@ -57,7 +92,8 @@ class NetworkPredictor : public Predictor {
       const MoveList moves(game.position());
       predictions[i].moves.clear();
       for (const Move move : moves) predictions[i].moves.push_back({move});
-      if (!moves.empty()) encoder_->append(game, queries[i].context, moves, batch);
+      if (!moves.empty())
+        encoder_->append(game, engine_trained_ ? Context{} : queries[i].context, moves, batch);
     }
     if (batch.sizes.batch > 0) executor_->run(batch, outputs);
 
@@ -68,12 +104,14 @@ class NetworkPredictor : public Predictor {
       prediction.wdl.reset();
       prediction.embedding.clear();
       if (!prediction.moves.empty()) {
-        read_moves(outputs, move_row, queries[i].context, prediction.moves);
+        read_moves(outputs, move_row, queries[i], prediction.moves);
         if (embedding_) {
           const size_t width = outputs[*embedding_].size() / batch.sizes.batch;
           const float* values = outputs[*embedding_].data() + row * width;
           prediction.embedding.assign(values, values + width);
         }
+        if (const auto& value = prediction.moves[0].value) prediction.wdl = of_chance(*value);
+        if (value_) prediction.wdl = of_chance(chance_of_value(outputs[*value_][row]));
         if (result_) prediction.wdl = to_wdl(outputs[*result_].data() + 3 * row);
         move_row += prediction.moves.size();
         ++row;
@@ -85,37 +123,61 @@ class NetworkPredictor : public Predictor {
     }
   }
 
-  void read_moves(const Outputs& outputs, size_t first, const Context& context,
-                  std::vector<MovePrediction>& moves) const {
-    std::array<double, MoveList::kCapacity> storage;
-    const std::span chances(storage.data(), moves.size());
-    double sum = 0;
-    for (size_t i = 0; i < moves.size(); ++i)
-      sum += chances[i] = std::exp(double{outputs[policy_][first + i]});
-    if (!std::isfinite(sum) || sum <= 0)
-      fail("the model {} gives numbers that are not finite", name_);
-    for (size_t i = 0; i < moves.size(); ++i) moves[i].p = chances[i] /= sum;
-    if (calibration_) calibration_->apply(context, chances);
+  /// A move's chance to win, carried a little beyond 0 and 1 by a near mate.
+  std::optional<double> worth_of(const Outputs& outputs, size_t row,
+                                 std::optional<double>& chance) const {
+    constexpr double kMateWorth = 0.1;
+    if (action_values_) {
+      const float* head = outputs[*action_values_].data() + 2 * row;
+      chance = 1 / (1 + std::exp(-double{head[0]}));
+      return *chance + kMateWorth * std::clamp(head[1], -1.0F, 1.0F);
+    }
+    if (!value_bins_) return std::nullopt;
+    const double worth =
+        bins_.worth(std::span(outputs[*value_bins_]).subspan(row * bins_.size(), bins_.size()));
+    chance = std::clamp(worth, 0.0, 1.0);
+    return worth;
+  }
+
+  void read_moves(const Outputs& outputs, size_t first, const Query& query,
+                  std::span<MovePrediction> moves) const {
+    constexpr double kLeastLogit = -300;
     for (size_t i = 0; i < moves.size(); ++i) {
-      moves[i].p_play = chances[i];
+      const auto worth = worth_of(outputs, first + i, moves[i].value);
+      const double logit = policy_ ? outputs[*policy_][first + i] : *worth / kValueTemperature;
+      if (!std::isfinite(logit)) fail("the model {} gives numbers that are not finite", name_);
+      moves[i].p = std::exp(std::max(logit, kLeastLogit));
       if (!time_) continue;
       const float* head = outputs[*time_].data() + 2 * (first + i);
-      moves[i].think.emplace(head[0], head[1], think_scale(context));
+      moves[i].think.emplace(head[0], head[1], think_scale(query.context));
     }
-    std::ranges::sort(moves, [](const MovePrediction& a, const MovePrediction& b) {
-      return a.p != b.p ? a.p > b.p : a.move.bits() < b.move.bits();
-    });
+    normalize_and_sort(moves);
+    if (engine_trained_) {
+      choose_outright(*query.game, moves);
+      return;
+    }
+    std::array<double, MoveList::kCapacity> storage;
+    const std::span chances(storage.data(), moves.size());
+    std::ranges::transform(moves, chances.begin(), &MovePrediction::p);
+    if (calibration_) calibration_->apply(query.context, chances);
+    for (size_t i = 0; i < moves.size(); ++i) moves[i].p_play = chances[i];
+    shun_draws(*query.game, query.context, moves);
   }
 
   std::string name_;
   std::unique_ptr<Encoder> encoder_;
+  bool engine_trained_;
+  ValueBins bins_;
   std::optional<Calibration> calibration_;
   std::vector<std::string> sketches_;
   std::unique_ptr<Executor> executor_;
-  size_t policy_ = 0;
+  std::optional<size_t> policy_;
   std::optional<size_t> result_;
   std::optional<size_t> time_;
   std::optional<size_t> embedding_;
+  std::optional<size_t> value_;
+  std::optional<size_t> action_values_;
+  std::optional<size_t> value_bins_;
 };
 
 }  // namespace
@@ -128,7 +190,12 @@ std::unique_ptr<Predictor> make_predictor(const Model& model, const std::string&
 std::unique_ptr<Predictor> open_predictor(const ModelChoice& choice) {
   if (choice.precision != "fp32")
     fail("the runtime has no {} kernels; use --precision fp32", choice.precision);
-  return make_predictor(load_model(choice.model), choice.model);
+  const Model model = load_model(choice.model);
+  auto predictor = make_predictor(model, choice.model);
+  if (model.spec.engine_trained) return predictor;
+  return with_tutor(std::move(predictor), [choice] {
+    return open_predictor({std::string(kStrongModel), choice.precision});
+  });
 }
 
 }  // namespace hunch

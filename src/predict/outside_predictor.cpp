@@ -4,6 +4,7 @@
 
 #include "predict/protocol.h"
 #include "util/process.h"
+#include "util/text.h"
 
 namespace hunch {
 namespace {
@@ -26,7 +27,8 @@ class OutsidePredictor : public Predictor {
             read_prediction(game.position(),
                             parse_json(exchange(to_text(write_request(game, queries[i].context)))));
       } catch (const std::exception& error) {
-        fail("the program `{}` failed on {}: {}", command_, game.position().fen(), error.what());
+        fail("the program {} failed on {}: {}", quote(command_), game.position().fen(),
+             error.what());
       }
     }
   }
@@ -47,6 +49,13 @@ class OutsidePredictor : public Predictor {
 
 std::unique_ptr<Predictor> make_outside_predictor(const std::string& command) {
   return std::make_unique<OutsidePredictor>(command);
+}
+
+std::unique_ptr<Predictor> open_any_predictor(const ModelChoice& choice) {
+  constexpr std::string_view kPrefix = "exec:";
+  return choice.model.starts_with(kPrefix)
+             ? make_outside_predictor(choice.model.substr(kPrefix.size()))
+             : open_predictor(choice);
 }
 
 }  // namespace hunch

@@ -25,9 +25,10 @@ struct Wdl {
 
 struct MovePrediction {
   Move move;
-  double p = 0;       ///< That a person plays it.
-  double p_play = 0;  ///< That the calibrated player does.
+  double p = 0;       ///< That a person plays it; if engine-trained, a softmax of the ranking.
+  double p_play = 0;  ///< That the player does, by default.
   std::optional<ThinkTime> think = {};
+  std::optional<double> value = {};  ///< The chance to win after it, from 0 to 1.
 };
 
 struct Prediction {

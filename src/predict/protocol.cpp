@@ -98,6 +98,7 @@ Prediction read_prediction(const Position& position, const Json& json) {
         prediction.moves[legal.index_of(parse_move(position, read_text(*name, "uci")))];
     move.p = *p;
     move.p_play = read_number(entry, "p_play", kWeight).value_or(*p);
+    move.value = read_number(entry, "value", {0, 1});
     if (const auto median = read_number(entry, "think_seconds", kWeight)) {
       move.think.emplace(*median,
                          read_number(entry, "mean_think_seconds", kWeight).value_or(*median));
@@ -126,6 +127,7 @@ Json write_prediction(const Game& game, const Prediction& prediction) {
                      {"p_play", move.p_play},
                      {"think_seconds", move.think ? Json(move.think->median()) : Json()},
                      {"mean_think_seconds", move.think ? Json(move.think->mean()) : Json()}});
+    if (move.value) moves.back()["value"] = *move.value;
   }
   Json json = {{"fen", game.position().fen()}, {"moves", std::move(moves)}, {"wdl", nullptr}};
   if (const auto& wdl = prediction.wdl)

@@ -197,7 +197,7 @@ at::Tensor to_torch(const Tensor& tensor) {
 
 Tensor from_torch(const at::Tensor& tensor) {
   const at::Tensor plain = tensor.detach().to(at::kFloat).contiguous();
-  const float* data = plain.const_data_ptr<float>();
+  const auto* data = plain.const_data_ptr<float>();
   return {plain.sizes().vec(), {data, data + plain.numel()}};
 }
 

@@ -16,7 +16,8 @@ struct RunState {
   double seconds = 0;
   uint64_t metrics_bytes = 0;        ///< How much of metrics.jsonl belongs to these steps.
   std::string data;                  ///< A fingerprint of the games.
-  Json validation = Json::object();  ///< The latest.
+  Json validation = Json::object();  ///< The latest, or with patience the best.
+  int stale = 0;                     ///< With patience: validations since the best.
 };
 
 struct Checkpoint {

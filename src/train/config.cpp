@@ -1,6 +1,8 @@
 #include "train/config.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include "model/network.h"
 #include "train/start.h"
@@ -19,6 +21,11 @@ Optimizer TrainConfig::hidden_optimizer() const {
   return static_cast<Optimizer>(index_of_name("optimizer", optimizer, kNames));
 }
 
+Schedule TrainConfig::rate_schedule() const {
+  constexpr std::array<std::string_view, 3> kNames = {"plateau", "cosine", "vaswani"};
+  return static_cast<Schedule>(index_of_name("schedule", schedule, kNames));
+}
+
 RunConfig resolve_config(const Json& preset) {
   RunConfig config;
   read_settings(preset, config);
@@ -28,7 +35,12 @@ RunConfig resolve_config(const Json& preset) {
     fail("no budget: give --minutes or --steps");
   if (train.steps > 0) train.epochs = 0;
   if (train.steps > 0 || train.epochs > 0) train.minutes = 0;
-  if (train.warmup + train.decay > 1)
+  const std::vector<double>& weights = config.data.weights;
+  if (!weights.empty() &&
+      (weights.size() != config.data.paths.size() || std::ranges::min(weights) <= 0)) {
+    fail("give a weight above 0 for each of the {} paths in --data", config.data.paths.size());
+  }
+  if (train.rate_schedule() == Schedule::Plateau && train.warmup + train.decay > 1)
     fail("train.warmup and train.decay add up to more than the budget");
   train.precision = train.uses_bf16() ? "bf16" : "fp32";
 
@@ -40,9 +52,14 @@ RunConfig resolve_config(const Json& preset) {
   return config;
 }
 
-double rate_factor(const TrainConfig& config, double progress) {
-  const double rising = config.warmup > 0 ? progress / config.warmup : 1;
-  const double falling = config.decay > 0 ? (1 - progress) / config.decay : 1;
+double rate_factor(const TrainConfig& config, double progress, int64_t step) {
+  const double rising = config.warmup_steps > 0 ? static_cast<double>(step) / config.warmup_steps
+                        : config.warmup > 0     ? progress / config.warmup
+                                                : 1;
+  double falling = config.decay > 0 ? (1 - progress) / config.decay : 1;
+  if (config.rate_schedule() == Schedule::Cosine)
+    falling = (1 + std::cos(std::numbers::pi * std::min(progress, 1.0))) / 2;
+  if (config.rate_schedule() == Schedule::Vaswani) falling = 1 / std::sqrt(rising);
   return std::clamp(std::min(rising, falling), 0.0, 1.0);
 }
 

@@ -12,6 +12,7 @@ namespace hunch {
 
 struct DataConfig {
   std::vector<std::string> paths;
+  std::vector<double> weights;
   std::string split;
   double validation = 0.01;
   FilterSettings filter;
@@ -28,7 +29,8 @@ struct DataConfig {
   int opening_plies = 16;
 
   void fields(auto&& field) {
-    field("paths", paths, "Datasets, PGN files and folders of PGN files");
+    field("paths", paths, "Datasets, and files or folders that `data build` reads");
+    field("weights", weights, "Each path's share of the examples; empty to pool them");
     field("split", split, "'hash' or 'time'; empty to keep each dataset's own split");
     field("validation", validation, "Share of games held out, with a split or with PGN files",
           Range{0, 0.99});
@@ -55,6 +57,8 @@ struct DataConfig {
 
 enum class Optimizer : uint8_t { Muon, Aurora, AdamW };
 
+enum class Schedule : uint8_t { Plateau, Cosine, Vaswani };
+
 struct TrainConfig {
   std::string from;
   std::vector<std::string> freeze;
@@ -70,6 +74,8 @@ struct TrainConfig {
   double adam_lr = 0.004;
   double weight_decay = 0.01;
   double clip = 1;
+  std::string schedule = "plateau";
+  int warmup_steps = 0;
   double warmup = 0.02;
   double decay = 0.7;
   double ema = 0.999;
@@ -77,6 +83,15 @@ struct TrainConfig {
   int result_ramp_plies = 0;
   double time_weight = 0.2;
   double future_weight = 0.5;
+  double policy_weight = 1;
+  double policy_temperature = 0;
+  double promotion_weight = 0.1;
+  double value_weight = 1;
+  double action_value_weight = 1;
+  double hl_gauss = 0;
+  int patience = 0;
+  std::string puzzles;
+  int validation_puzzles = 1000;
   int log_steps = 50;
   int validations = 10;
   int validation_positions = 8192;
@@ -100,6 +115,8 @@ struct TrainConfig {
     field("adam_lr", adam_lr, "AdamW's peak rate", Range{0, 1e38});
     field("weight_decay", weight_decay, "On hidden matrices");
     field("clip", clip, "The largest gradient norm; 0 for no clipping");
+    field("schedule", schedule, "After the warm-up: 'plateau' then a fall, 'cosine', or 'vaswani'");
+    field("warmup_steps", warmup_steps, "The warm-up in steps, in place of a share");
     field("warmup", warmup, "Share of the budget in which the rate rises", Range{0, 1});
     field("decay", decay, "Share of the budget in which it falls to zero", Range{0, 1});
     field("ema", ema, "Decay per step of the averaged weights; 0 for no averaging",
@@ -110,6 +127,18 @@ struct TrainConfig {
     field("time_weight", time_weight, "Of the think-time loss");
     field("future_weight", future_weight,
           "Of the next ply's loss; each later ply has half the last");
+    field("policy_weight", policy_weight, "Of the choice among legal moves");
+    field("policy_temperature", policy_temperature,
+          "In centipawns: spreads the target over the moves by their scores; 0 takes the best");
+    field("promotion_weight", promotion_weight, "Of a pooled policy's promotion loss");
+    field("value_weight", value_weight, "Of the position's value");
+    field("action_value_weight", action_value_weight, "Of the moves' values");
+    field("hl_gauss", hl_gauss, "The deviation of a value's target, in bins; 0 is one-hot",
+          Range{0, 1000});
+    field("patience", patience,
+          "Stop after this many validations without a new best, and keep the best; 0 never");
+    field("puzzles", puzzles, "A file of puzzles to try at each validation");
+    field("validation_puzzles", validation_puzzles, "How many of them; 0 for all");
     field("log_steps", log_steps, "Steps between lines of metrics.jsonl", Range{1});
     field("validations", validations, "How often to validate over the whole budget", Range{1});
     field("validation_positions", validation_positions, "Positions in each validation");
@@ -119,6 +148,7 @@ struct TrainConfig {
   /// These are Errors if the setting has an unknown name.
   bool uses_bf16() const;
   Optimizer hidden_optimizer() const;
+  Schedule rate_schedule() const;
 };
 
 /// A whole preset.
@@ -137,7 +167,7 @@ struct RunConfig {
 /// Reads a preset, checks it, and settles what it leaves to the machine.
 RunConfig resolve_config(const Json& preset);
 
-/// The learning rate, as a share of its peak, when `progress` of the budget is spent.
-double rate_factor(const TrainConfig& config, double progress);
+/// The learning rate, as a share of its peak, when `progress` of the budget is spent, at `step`.
+double rate_factor(const TrainConfig& config, double progress, int64_t step = 1);
 
 }  // namespace hunch

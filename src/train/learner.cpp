@@ -16,10 +16,12 @@ namespace hunch {
 
 class Learner::Impl {
  public:
-  Impl(const Graph& graph, const TrainConfig& config, const Tensors& weights, ThreadPool& pool)
+  Impl(const Graph& graph, const TrainConfig& config, const Tensors& weights, ThreadPool& pool,
+       double block_rate)
       : graph_(graph),
         config_(config),
         pool_(pool),
+        block_rate_(block_rate),
         dtype_(config.uses_bf16() ? at::kBFloat16 : at::kFloat),
         frozen_(frozen_parameters(config, graph)),
         orthogonalizer_(config.hidden_optimizer() == Optimizer::Aurora ? orthogonalize_evenly
@@ -141,6 +143,7 @@ class Learner::Impl {
 
   void update(size_t i, const at::Tensor& gradient, int64_t step, double rate_factor) const {
     if (frozen_[i]) return;
+    if (graph_.parameters()[i].name.starts_with("blocks.")) rate_factor *= block_rate_;
     const double decay = graph_.parameters()[i].hidden_matrix ? config_.weight_decay : 0;
     if (variances_[i].defined()) {
       adamw_update(weights_[i], gradient, means_[i], variances_[i], rate_factor * config_.adam_lr,
@@ -155,19 +158,20 @@ class Learner::Impl {
   const Graph& graph_;
   const TrainConfig& config_;
   ThreadPool& pool_;
+  double block_rate_;
   at::ScalarType dtype_;
   std::vector<bool> frozen_;
   Orthogonalizer orthogonalizer_;
   std::vector<at::Tensor> weights_;
   std::vector<at::Tensor> averages_;
   std::vector<at::Tensor> means_;  ///< Of the gradient: Muon's momentum or AdamW's first moment.
-  std::vector<at::Tensor>
-      variances_;  ///< Undefined for the parameters that Muon or Aurora updates.
+  /// Undefined for the parameters that Muon or Aurora updates.
+  std::vector<at::Tensor> variances_;
 };
 
 Learner::Learner(const Graph& graph, const TrainConfig& config, const Tensors& weights,
-                 ThreadPool& pool)
-    : impl_(std::make_unique<Impl>(graph, config, weights, pool)) {}
+                 ThreadPool& pool, double block_rate)
+    : impl_(std::make_unique<Impl>(graph, config, weights, pool, block_rate)) {}
 
 Learner::~Learner() = default;
 

@@ -22,7 +22,9 @@ class Diverged : public Error {
 /// So the weights do not depend on the number of threads.
 class Learner {
  public:
-  Learner(const Graph& graph, const TrainConfig& config, const Tensors& weights, ThreadPool& pool);
+  /// `block_rate` scales the learning rate of the parameters inside the blocks.
+  Learner(const Graph& graph, const TrainConfig& config, const Tensors& weights, ThreadPool& pool,
+          double block_rate = 1);
   ~Learner();
 
   /// One update. `step` counts from 1; `rate_factor` scales the learning rates.

@@ -1,6 +1,8 @@
 #include "train/loader.h"
 
+#include "model/encoders/token_encoders.h"
 #include "model/think_time.h"
+#include "train/label_targets.h"
 #include "util/random.h"
 
 namespace hunch {
@@ -47,6 +49,24 @@ float think_share(double seconds, const Context& shown, const Context& known) {
   return static_cast<float>(std::clamp(seconds / think_scale(basis), 1e-5, 0.98));
 }
 
+void check_moves(const Position& position, std::optional<Move> target, const Label* label) {
+  const auto legal = [&](Move move) { return position.is_legal(move); };
+  if ((target && !legal(*target)) ||
+      (label != nullptr && !std::ranges::all_of(label->moves, legal, &ScoredMove::move))) {
+    fail("the dataset holds an illegal move");
+  }
+}
+
+void add_move_target(std::optional<Move> move, const MoveList& moves, int32_t first,
+                     Examples& examples) {
+  examples.first_move.push_back(first);
+  examples.played.push_back(move ? first + moves.index_of(*move) : -1);
+  examples.from_square.push_back(move ? move->from() : -1);
+  examples.to_square.push_back(move ? move->to() : -1);
+  examples.square_pair.push_back(move ? 64 * move->from() + move->to() : -1);
+  examples.promotion.push_back(move ? promotion_class(*move) : -1);
+}
+
 int result_class(Result result, Color mover) {
   if (result == Result::Unknown) return -1;
   return result == Result::Draw ? 1 : result == win_for(mover) ? 0 : 2;
@@ -54,21 +74,23 @@ int result_class(Result result, Color mover) {
 
 }  // namespace
 
-Loader::Loader(const Selection& selection, const Encoder& encoder, const RunConfig& config,
+Loader::Loader(std::span<const Source> sources, const Encoder& encoder, const RunConfig& config,
                uint64_t seed, bool training)
-    : sampler_(selection, config.data, seed, training),
+    : mixer_(sources, config.data, seed, training,
+             [&config](const Label* label) { return can_learn_from(config.model, label); }),
       encoder_(encoder),
       config_(config),
+      bins_(config.model),
       seed_(seed),
       training_(training) {}
 
 void Loader::append(uint64_t number, Examples& examples) const {
   thread_local GameRecord record;
   thread_local Game game;
-  const int ply = sampler_.draw(number, record);
+  const auto [ply, label] = mixer_.draw(number, record);
 
   Random random(seed_, number);
-  Context context = record.context(ply);
+  Context context = config_.model.engine_trained ? Context{} : record.context(ply);
   int history = ply;
   if (training_) {
     hide_context(config_.data, random, context);
@@ -78,26 +100,46 @@ void Loader::append(uint64_t number, Examples& examples) const {
   }
   replay(record, ply, history, random.chance(0.5), game);
 
-  const MoveList moves(game.position());
-  const int played = moves.index_of(record.moves[ply]);
-  if (played < 0) fail("the dataset holds an illegal move");
-  examples.first_move.push_back(static_cast<int32_t>(examples.batch.sizes.moves));
-  examples.played.push_back(examples.first_move.back() + played);
+  std::optional<Move> target = label == nullptr ? record.moves[ply] : move_to_learn(*label);
+  check_moves(game.position(), target, label);
+  // With a pass for each move, an example is one of the scored moves.
+  if (encoder_.row_per_move())
+    target = label->moves[random.below(static_cast<int>(label->moves.size()))].move;
+  const MoveList moves = encoder_.row_per_move() ? MoveList(*target) : MoveList(game.position());
+
+  const auto first = static_cast<int32_t>(examples.batch.sizes.moves);
+  add_move_target(target, moves, first, examples);
+  const bool soft =
+      label != nullptr && target &&
+      add_soft_policy(*label, moves, first, config_.train.policy_temperature, examples);
+  if (target && !soft) {
+    examples.policy_rows.push_back(examples.played.back());
+    examples.policy_shares.push_back(1);
+  }
+  if (label != nullptr) add_values(*label, moves, first, config_, bins_, examples);
+  add_game_targets(record, ply, context, label == nullptr, random, examples);
+  encoder_.append(game, context, moves, examples.batch);
+}
+
+void Loader::add_game_targets(const GameRecord& record, int ply, const Context& context,
+                              bool was_played, Random& random, Examples& examples) const {
   examples.result.push_back(result_class(record.info.result, record.mover(ply)));
   const int ramp = config_.train.result_ramp_plies;
   examples.result_weight.push_back(std::min(
       1.0F, static_cast<float>(1 + record.start.ply() + ply) / static_cast<float>(1 + ramp)));
   for (int later = ply + 1; later <= ply + config_.model.future_plies; ++later) {
-    const bool known = later < record.info.plies;
-    const Move move = record.moves[known ? later : ply].relative_to(record.mover(ply));
-    examples.future.push_back(known ? 64 * move.from() + move.to() : -1);
+    if (!was_played || later >= record.info.plies) {
+      examples.future.push_back(-1);
+      continue;
+    }
+    const Move move = record.moves[later].relative_to(record.mover(ply));
+    examples.future.push_back(64 * move.from() + move.to());
   }
-  if (const auto seconds = record.think_seconds(ply)) {
+  if (const auto seconds = was_played ? record.think_seconds(ply) : std::nullopt) {
     examples.timed.push_back(examples.played.back());
     examples.think_share.push_back(
         think_share(spread_out(*seconds, random), context, record.context(ply)));
   }
-  encoder_.append(game, context, moves, examples.batch);
 }
 
 std::vector<Examples> Loader::load(uint64_t first, uint64_t count, ThreadPool& pool) const {

@@ -14,7 +14,8 @@ namespace {
 at::Tensor policy_loss(const at::Tensor& log_probabilities, const Examples& examples,
                        Metrics& metrics) {
   const at::Tensor flat = log_probabilities.reshape({-1});
-  at::Tensor loss = -flat.index_select(0, index_tensor(examples.played)).sum();
+  at::Tensor loss = -flat.index_select(0, index_tensor(examples.policy_rows))
+                         .dot(at::tensor(examples.policy_shares));
 
   const std::vector<float> values = from_torch(flat).values;
   const size_t positions = examples.played.size();
@@ -24,14 +25,15 @@ at::Tensor policy_loss(const at::Tensor& log_probabilities, const Examples& exam
     const auto best = std::max_element(values.begin() + examples.first_move[i], end);
     correct += best - values.begin() == examples.played[i] ? 1 : 0;
   }
-  metrics.add("policy_loss", loss.item<double>(), static_cast<double>(positions));
-  metrics.add("top1", correct, static_cast<double>(positions));
+  const auto known = static_cast<double>(positions - std::ranges::count(examples.played, -1));
+  metrics.add("policy_loss", loss.item<double>(), known);
+  metrics.add("top1", correct, known);
   return loss;
 }
 
 /// The cross-entropy of each row, or 0 where its class is -1.
 at::Tensor class_losses(const at::Tensor& logits, std::span<const int32_t> classes,
-                        const char* name, Metrics& metrics) {
+                        const std::string& name, Metrics& metrics) {
   at::Tensor losses =
       at::cross_entropy_loss(logits, index_tensor(classes), {}, at::Reduction::None, -1);
   const auto known = std::ranges::count_if(classes, [](int32_t value) { return value >= 0; });
@@ -66,13 +68,58 @@ at::Tensor time_loss(const at::Tensor& head, const Examples& examples, Metrics& 
   return loss.to(at::kFloat);
 }
 
+at::Tensor value_loss(const at::Tensor& values, const Examples& examples, Metrics& metrics) {
+  const at::Tensor predicted = values.reshape({-1}).index_select(0, index_tensor(examples.valued));
+  at::Tensor loss = (predicted - at::tensor(examples.values)).square().sum();
+  metrics.add("value_loss", loss.item<double>(), static_cast<double>(examples.valued.size()));
+  return loss;
+}
+
+/// Over bins, the cross-entropy. Otherwise that of the chance to win, plus the squared error of the
+/// nearness of mate.
+at::Tensor action_value_loss(const at::Tensor& head, bool bins, const Examples& examples,
+                             Metrics& metrics) {
+  const at::Tensor rows = head.index_select(0, index_tensor(examples.scored));
+  const at::Tensor targets = at::tensor(examples.scored_targets).reshape_as(rows);
+  const at::Tensor losses = bins ? -(at::log_softmax(rows, 1) * targets).sum(1)
+                                 : at::softplus(rows.select(1, 0)) -
+                                       rows.select(1, 0) * targets.select(1, 0) +
+                                       (rows.select(1, 1) - targets.select(1, 1)).square();
+  const at::Tensor weights = at::tensor(examples.scored_weights);
+  at::Tensor loss = losses.dot(weights);
+  metrics.add("action_value_loss", loss.item<double>(), weights.sum().item<double>());
+  return loss;
+}
+
 }  // namespace
 
 at::Tensor total_loss(const Graph& graph, std::span<const at::Tensor> outputs,
                       const Examples& examples, const TrainConfig& config, Metrics& metrics) {
   at::Tensor loss = at::zeros({});
   if (const auto policy = graph.find_output(kPolicyOutput)) {
-    loss = loss + policy_loss(outputs[*policy], examples, metrics);
+    loss = loss + config.policy_weight * policy_loss(outputs[*policy], examples, metrics);
+  }
+  const auto add_part = [&](std::string_view name, std::span<const int32_t> classes,
+                            double weight) {
+    if (const auto part = graph.find_output(name)) {
+      loss = loss +
+             weight *
+                 class_losses(outputs[*part], classes, fmt::format("{}_loss", name), metrics).sum();
+    }
+  };
+  add_part(kFromOutput, examples.from_square, 1);
+  add_part(kToOutput, examples.to_square, 1);
+  add_part(kPairOutput, examples.square_pair, 1);
+  add_part(kPromotionOutput, examples.promotion, config.promotion_weight);
+  if (const auto value = graph.find_output(kValueOutput)) {
+    loss = loss + config.value_weight * value_loss(outputs[*value], examples, metrics);
+  }
+  for (const std::string_view name : {kActionValueOutput, kValueBinsOutput}) {
+    if (const auto head = graph.find_output(name)) {
+      loss =
+          loss + config.action_value_weight *
+                     action_value_loss(outputs[*head], name == kValueBinsOutput, examples, metrics);
+    }
   }
   if (const auto result = graph.find_output(kResultOutput)) {
     loss = loss + config.result_weight * result_loss(outputs[*result], examples, metrics);

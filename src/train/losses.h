@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "train/loader.h"
+#include "train/examples.h"
 #include "train/metrics.h"
 
 namespace hunch {

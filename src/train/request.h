@@ -19,6 +19,8 @@ struct TrainRequest {
   std::string player;
   std::vector<std::string> freeze;
   std::vector<fs::path> data;
+  std::vector<double> weights;
+  fs::path puzzles;
   std::optional<double> minutes;
   std::optional<int64_t> steps;
   std::optional<int64_t> seed;

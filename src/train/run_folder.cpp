@@ -19,6 +19,8 @@ void apply_flags(const TrainRequest& request, Json& config) {
       paths.push_back((path == "-" ? path : fs::absolute(path).lexically_normal()).string());
     }
   }
+  if (!request.weights.empty()) config["data"]["weights"] = request.weights;
+  if (!request.puzzles.empty()) config["train"]["puzzles"] = fs::absolute(request.puzzles).string();
   if (request.minutes) set_budget(config, 0, 0, *request.minutes);
   if (request.steps) set_budget(config, *request.steps, 0, 0);
   if (request.seed) config["train"]["seed"] = *request.seed;
@@ -50,7 +52,8 @@ void check_change(const std::string& key, const Json& before, const Json& after,
   if (key == "data.paths") return;
   const bool harmless =
       one_of({"train.steps", "train.epochs", "train.minutes", "train.log_steps",
-              "train.validations", "train.validation_positions", "train.checkpoint_seconds"});
+              "train.validations", "train.validation_positions", "train.checkpoint_seconds",
+              "train.puzzles", "train.validation_puzzles"});
   const bool fixed =
       !key.starts_with("train.") || one_of({"train.seed", "train.optimizer", "train.from"});
   if (!harmless && (fixed || !request.change_settings)) {
@@ -84,6 +87,7 @@ RunConfig RunFolder::requested_config(const TrainRequest& request,
   if (stored) {
     const RunConfig before = with_defaults(*stored);
     config["data"]["paths"] = before.data.paths;
+    if (request.data.empty()) config["data"]["weights"] = before.data.weights;
     config["train"]["seed"] = before.train.seed;
     set_budget(config, before.train.steps, before.train.epochs, before.train.minutes);
     if (config["train"]["precision"] == "auto")
@@ -111,8 +115,9 @@ RunFolder::RunFolder(const TrainRequest& request) : path_(request.folder) {
   } else if (fs::is_directory(path_)) {
     // A run that was killed before it started leaves at most these.
     for (const auto& entry : fs::directory_iterator(path_)) {
-      const bool own_data = entry.path() == dataset() && entry.is_directory() &&
-                            (fs::is_empty(dataset()) || looks_like_dataset(dataset()));
+      const bool own_data =
+          (entry.path() == dataset() || entry.path().filename().string().starts_with("data-")) &&
+          entry.is_directory() && (fs::is_empty(entry) || looks_like_dataset(entry));
       if (!own_data && entry.path() != config_file().concat(kPartialSuffix)) {
         fail("{} holds other files, such as {}; choose a new or empty folder", path_.string(),
              entry.path().filename().string());

@@ -6,12 +6,14 @@
 
 namespace hunch {
 
-Sampler::Sampler(const Selection& selection, const DataConfig& config, uint64_t seed, bool weighted)
+Sampler::Sampler(const Selection& selection, const DataConfig& config, uint64_t seed, bool weighted,
+                 Wanted wanted)
     : selection_(selection),
       config_(config),
       filter_(config.filter),
       seed_(seed),
-      weighted_(weighted) {
+      weighted_(weighted),
+      wanted_(std::move(wanted)) {
   // A band under this share of the data is raised no further than one of that share, or its few
   // games would be learnt by heart.
   constexpr double kSmallestShare = 0.01;
@@ -37,15 +39,24 @@ double Sampler::weight(const GameRecord& game, int ply) const {
          std::lerp(config_.opening_keep, 1, opening);
 }
 
-int Sampler::draw(uint64_t number, GameRecord& game) const {
+Sampler::Drawn Sampler::draw(uint64_t number, GameRecord& game) const {
   constexpr int kMostAttempts = 1'000'000;
   const uint64_t size = selection_.positions();
   uint64_t index = shuffled_index(number % size, size, Random(~seed_, number / size).next());
   Random random(seed_, ~number);
+  bool any_wanted = false;
   for (int attempt = 1; attempt <= kMostAttempts; ++attempt, index = random.next() % size) {
     if ((number + attempt) % 256 == 0) selection_.limit_resident_pages();
     const int ply = selection_.read_position(index, game);
-    if (random.chance(weight(game, ply))) return ply;
+    const Label* label = selection_.label_of(game, ply);
+    if (wanted_ && !wanted_(label)) continue;
+    any_wanted = true;
+    if (random.chance(weight(game, ply))) return {ply, label};
+  }
+  if (!any_wanted) {
+    fail(
+        "a dataset has nothing that this model learns from: a policy needs played or best moves, "
+        "and action values need the scores of `hunch data label --all-moves`");
   }
   fail("the sampling settings leave no position to draw");
 }

@@ -16,11 +16,20 @@ namespace hunch {
 /// is otherwise replaced by random ones until one stays.
 class Sampler {
  public:
-  /// `weighted` balances ratings, oversamples and thins the opening as `config` says.
-  Sampler(const Selection& selection, const DataConfig& config, uint64_t seed, bool weighted);
+  /// Whether a position with this label is of use. Null stands for a played move.
+  using Wanted = std::function<bool(const Label*)>;
 
-  /// Reads the game of position `number` and returns the position's ply.
-  int draw(uint64_t number, GameRecord& game) const;
+  struct Drawn {
+    int ply;
+    const Label* label;  ///< One of the game's, or null.
+  };
+
+  /// `weighted` balances ratings, oversamples and thins the opening as `config` says.
+  Sampler(const Selection& selection, const DataConfig& config, uint64_t seed, bool weighted,
+          Wanted wanted = {});
+
+  /// Reads the game of position `number`.
+  Drawn draw(uint64_t number, GameRecord& game) const;
 
  private:
   double weight(const GameRecord& game, int ply) const;
@@ -30,6 +39,7 @@ class Sampler {
   Filter filter_;
   uint64_t seed_;
   bool weighted_;
+  Wanted wanted_;
   std::array<double, kBandNames.size()> band_weights_{};
 };
 

@@ -11,6 +11,7 @@ Model starting_model(const RunConfig& config, const Graph& graph,
   Model model = parent.value_or(Model{});
   model.spec = config.model;
   model.weights = initial_weights(graph, config.train.seed);
+  if (config.model.engine_trained) model.calibration.reset();
   if (!parent) return model;
 
   int64_t fresh = 0;

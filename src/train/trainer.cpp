@@ -3,8 +3,12 @@
 #include <future>
 
 #include "data/game_sketch.h"
+#include "eval/measurements.h"
+#include "eval/runner.h"
 #include "model/model.h"
 #include "model/network.h"
+#include "model/trunk.h"
+#include "predict/network_predictor.h"
 #include "train/checkpoint.h"
 #include "train/learner.h"
 #include "train/request.h"
@@ -20,6 +24,8 @@ namespace {
 /// Encoding takes under a quarter of the time that learning does.
 constexpr int kLearnersPerLoader = 4;
 
+constexpr std::string_view kBestPrefix = "best/";
+
 class Trainer {
  public:
   explicit Trainer(const TrainRequest& request)
@@ -33,12 +39,19 @@ class Trainer {
         graph_(build_network(config_.model, *encoder_)),
         loader_(data_.train(), *encoder_, config_, recipe_.seed, true),
         model_(starting_model(config_, graph_, folder_.parent())),
-        learner_(graph_, recipe_, std::exchange(model_.weights, {}), pool_),
+        learner_(graph_, recipe_, std::exchange(model_.weights, {}), pool_,
+                 depth_factor(config_.model)),
         steps_(recipe_.steps) {
-    model_.game_sketches.push_back(make_sketch(data_.train()));
+    for (const Source& source : data_.train())
+      model_.game_sketches.push_back(make_sketch(source.selection));
+    if (!recipe_.puzzles.empty()) {
+      puzzles_ = draw_puzzles(
+          {.inputs = {recipe_.puzzles}, .filter = {}, .sample = {}, .threads = pool_.size()},
+          recipe_.validation_puzzles);
+    }
     if (recipe_.epochs > 0) {
       // Of one player's games, half the positions are theirs.
-      const double positions = static_cast<double>(data_.train().positions()) /
+      const double positions = static_cast<double>(total(data_.train(), &Selection::positions)) /
                                (config_.data.filter.player.empty() ? 1 : 2);
       steps_ = static_cast<int64_t>(std::ceil(recipe_.epochs * positions / recipe_.batch));
     }
@@ -56,7 +69,7 @@ class Trainer {
                            : "No checkpoint had been saved yet",
            saved_step_ > 0 ? " and resume with --change-settings" : " and start again");
     }
-    if (progress() < 1) {
+    if (!finished()) {
       fail("interrupted at step {}; the checkpoint is saved, and the same command resumes from it",
            state_.step);
     }
@@ -77,9 +90,12 @@ class Trainer {
       }
       learner_.restore(checkpoint.tensors);
       state_ = checkpoint.run;
+      for (const auto& [name, tensor] : checkpoint.tensors) {
+        if (name.starts_with(kBestPrefix)) best_[name.substr(kBestPrefix.size())] = tensor;
+      }
       saved_step_ = state_.step;
-      note(progress() < 1 ? fmt::format("resuming from step {}", state_.step)
-                          : fmt::format("the budget was already spent, at step {}", state_.step));
+      note(!finished() ? fmt::format("resuming from step {}", state_.step)
+                       : fmt::format("the run had already finished, at step {}", state_.step));
     }
     catch_interrupts();
     folder_.start();
@@ -91,8 +107,9 @@ class Trainer {
         fmt::format("{} parameters in {} on {} thread(s); {} positions from {} games, and {} games "
                     "for validation",
                     with_commas(graph_.parameter_count()), recipe_.precision, pool_.size(),
-                    with_commas(data_.train().positions()), with_commas(data_.train().games()),
-                    with_commas(data_.validation().games())));
+                    with_commas(total(data_.train(), &Selection::positions)),
+                    with_commas(total(data_.train(), &Selection::games)),
+                    with_commas(total(data_.validation(), &Selection::games))));
   }
 
   /// The share of the budget that is spent, or will be after `steps_ahead` more steps.
@@ -101,6 +118,9 @@ class Trainer {
     if (steps_ > 0) return (steps + steps_ahead) / static_cast<double>(steps_);
     return state_.seconds * (1 + steps_ahead / std::max(steps, 1.0)) / (60 * recipe_.minutes);
   }
+
+  bool out_of_patience() const { return recipe_.patience > 0 && state_.stale >= recipe_.patience; }
+  bool finished() const { return progress() >= 1 || out_of_patience(); }
 
   void loop() {
     const auto prefetch = [this](uint64_t first) {
@@ -113,14 +133,14 @@ class Trainer {
     Stopwatch since_saved;
     uint64_t validated_at = 0;
     auto next = prefetch(state_.positions);
-    while (progress() < 1 && !interrupted()) {
+    while (!finished() && !interrupted()) {
       const Stopwatch stepping;
       const std::vector<Examples> batches = next.get();
       const double waited = stepping.seconds();
       next = prefetch(state_.positions + recipe_.batch);
 
       // The rate at the middle of the step, so that neither the first nor the last is wasted.
-      const double rate = rate_factor(recipe_, progress(0.5));
+      const double rate = rate_factor(recipe_, progress(0.5), state_.step + 1);
       const double validations_due = std::floor(progress() * recipe_.validations);
       window_.metrics.add(learner_.train(batches, state_.step + 1, rate));
       ++state_.step;
@@ -131,8 +151,8 @@ class Trainer {
       window_.waited += waited;
 
       // A short run validates less often, so that most of its time goes into training.
-      const bool worth_it =
-          state_.positions - validated_at >= uint64_t{4} * recipe_.validation_positions;
+      const bool worth_it = recipe_.patience > 0 || state_.positions - validated_at >=
+                                                        uint64_t{4} * recipe_.validation_positions;
       const bool validating =
           progress() >= 1 ||
           (worth_it && std::floor(progress() * recipe_.validations) > validations_due);
@@ -156,27 +176,57 @@ class Trainer {
     line.update(means);
     status_ = fmt::format("loss {:.3f}, {:.0f} pos/s", means.at("loss"), speed);
     window_ = {};
-    if (validating && validate()) line["validation"] = state_.validation;
+    if (const Json found = validating ? validate() : Json::object(); !found.empty())
+      line["validation"] = found;
     log_->write(to_text(line) + '\n');
   }
 
-  /// Always on the same positions, whatever the seed. False if there are none.
-  bool validate() {
-    const uint64_t count =
-        std::min<uint64_t>(recipe_.validation_positions, data_.validation().positions());
-    if (count == 0) return false;
+  /// Always on the same positions, whatever the seed. Empty if there are none.
+  std::map<std::string, double> held_out_losses() {
+    const uint64_t count = std::min<uint64_t>(recipe_.validation_positions,
+                                              total(data_.validation(), &Selection::positions));
+    if (count == 0) return {};
     const Loader loader(data_.validation(), *encoder_, config_, 0, false);
     Metrics metrics;
     const uint64_t piece = uint64_t{16} * recipe_.micro_batch * pool_.size();
     for (uint64_t first = 0; first < count; first += piece) {
       metrics.add(learner_.evaluate(loader.load(first, std::min(piece, count - first), pool_)));
     }
-    const auto means = metrics.means();
-    if (!std::isfinite(means.at("loss"))) throw Diverged("the validation loss is NaN or infinite");
+    if (!std::isfinite(metrics.means().at("loss")))
+      throw Diverged("the validation loss is NaN or infinite");
+    return metrics.means();
+  }
+
+  double puzzle_accuracy() const {
+    Subjects subjects;
+    subjects.models.push_back(make_predictor({config_.model, learner_.averaged_weights()}, "run"));
+    const Measurement puzzles = measure_puzzles(subjects, *puzzles_, kDefaultElo);
+    return run_measurement(puzzles, *puzzles_, pool_.size())
+        .estimate(0, {0, 0}, puzzles.figures[0])
+        ->value;
+  }
+
+  Json validate() {
+    auto means = held_out_losses();
+    if (puzzles_) means["puzzle_accuracy"] = puzzle_accuracy();
+    if (means.empty()) return Json::object();
+    std::string line = fmt::format("step {}: validation", state_.step);
+    if (means.contains("loss")) line += fmt::format(" loss {:.4f},", means["loss"]);
+    if (means.contains("top1"))
+      line += fmt::format(" top-1 {:.1f}%, log loss {:.4f},", 100 * means["top1"],
+                          means["policy_loss"]);
+    if (puzzles_) line += fmt::format(" puzzles {:.1f}%,", 100 * means["puzzle_accuracy"]);
+    note(line.substr(0, line.size() - 1));
+
+    const bool watched = recipe_.patience > 0 && means.contains("loss");
+    if (watched && means["loss"] >= state_.validation.value("loss", HUGE_VAL)) {
+      if (++state_.stale == recipe_.patience) note("stopping early, with the best weights");
+      return means;
+    }
+    state_.stale = 0;
     state_.validation = means;
-    note(fmt::format("step {}: validation top-1 {:.1f}%, log loss {:.4f}", state_.step,
-                     100 * means.at("top1"), means.at("policy_loss")));
-    return true;
+    if (watched) best_ = learner_.averaged_weights();
+    return means;
   }
 
   /// How the model was trained. It names no folder, since model files get passed around.
@@ -185,11 +235,13 @@ class Trainer {
     config.erase("model");
     config["data"].erase("paths");
     config["train"].erase("from");
+    config["train"].erase("puzzles");
     Json training = {{"steps", state_.step},
                      {"positions", state_.positions},
                      {"seconds", state_.seconds},
-                     {"finished", progress() >= 1},
-                     {"games", data_.train().games()},
+                     {"finished", finished()},
+                     {"stopped_early", out_of_patience()},
+                     {"games", total(data_.train(), &Selection::games)},
                      {"sources", data_.sources()},
                      {"validation", state_.validation},
                      {"config", config}};
@@ -199,12 +251,15 @@ class Trainer {
   }
 
   void save() {
-    model_.weights = learner_.averaged_weights();
+    model_.weights = best_.empty() ? learner_.averaged_weights() : best_;
     model_.training = describe();
     if (state_.step > saved_step_) {
       log_->sync();
       state_.metrics_bytes = log_->size();
-      save_checkpoint({state_, learner_.state()}, folder_.checkpoint());
+      Checkpoint checkpoint{state_, learner_.state()};
+      for (const auto& [name, tensor] : best_)
+        checkpoint.tensors[std::string(kBestPrefix) + name] = tensor;
+      save_checkpoint(std::move(checkpoint), folder_.checkpoint());
       saved_step_ = state_.step;
     }
     save_model(model_, folder_.model());
@@ -231,6 +286,8 @@ class Trainer {
   Learner learner_;
   int64_t steps_;  ///< The budget, unless that is in minutes.
   RunState state_;
+  Tensors best_;  ///< With patience: the weights with the lowest validation loss.
+  std::optional<TestSet> puzzles_;
   int64_t saved_step_ = 0;
   std::optional<File> log_;
   Window window_;

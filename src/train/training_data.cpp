@@ -66,40 +66,62 @@ void require_player(const std::string& player, const std::deque<Dataset>& datase
 }  // namespace
 
 TrainingData::TrainingData(const DataConfig& config, const fs::path& scratch, int threads) {
-  Inputs inputs = Inputs::resolve(std::vector<fs::path>(config.paths.begin(), config.paths.end()));
-  if (!inputs.pgn_files.empty()) {
+  if (config.weights.empty()) add_source(config.paths, 1, config, scratch, threads);
+  for (size_t i = 0; i < config.weights.size(); ++i) {
+    add_source({&config.paths[i], 1}, config.weights[i], config,
+               fs::path(scratch).concat(fmt::format("-{}", i + 1)), threads);
+  }
+}
+
+std::string TrainingData::fingerprint() const { return to_hex(hash_); }
+
+uint64_t total(std::span<const Source> sources, uint64_t (Selection::*count)() const) {
+  uint64_t sum = 0;
+  for (const Source& source : sources) sum += (source.selection.*count)();
+  return sum;
+}
+
+void TrainingData::add_source(std::span<const std::string> paths, double weight,
+                              const DataConfig& config, const fs::path& scratch, int threads) {
+  Inputs inputs = Inputs::resolve(std::vector<fs::path>(paths.begin(), paths.end()));
+  if (!inputs.files.empty()) {
     for (const fs::path& given : inputs.datasets) {
       if (fs::exists(scratch) && fs::equivalent(given, scratch)) {
         fail("the PGN files would be built over the dataset {}; choose another run folder",
              given.string());
       }
     }
-    build_once(inputs.pgn_files, scratch, threads);
+    build_once(inputs.files, scratch, threads);
     inputs.datasets.push_back(scratch);
   }
 
   const Filter filter(config.filter);
-  uint64_t hash = 0;
+  Selection& train = train_.emplace_back(Source{{}, weight}).selection;
+  Selection& validation = validation_.emplace_back(Source{{}, weight}).selection;
   for (const fs::path& folder : inputs.datasets) {
     const Dataset& dataset = datasets_.emplace_back(folder);
     Split split = dataset.split();
     if (!config.split.empty()) split.by = config.split;
-    if (!config.split.empty() || (folder == scratch && !inputs.pgn_files.empty()))
+    if (!config.split.empty() || (folder == scratch && !inputs.files.empty()))
       split.validation = config.validation;
-    train_.add(dataset, filter, split, Part::Train);
-    validation_.add(dataset, filter, split, Part::Validation);
-    hash = hash_bytes(to_text(write_settings(split)), hash ^ dataset.fingerprint());
+    train.add(dataset, filter, split, Part::Train);
+    validation.add(dataset, filter, split, Part::Validation);
+    hash_ = hash_bytes(to_text(write_settings(split)), hash_ ^ dataset.fingerprint());
     for (const Json& source : dataset.origin().value("sources", Json::array()))
       sources_.push_back(source);
   }
-  fingerprint_ = to_hex(hash);
 
-  if (train_.positions() == 0) {
-    if (!config.filter.player.empty()) require_player(config.filter.player, datasets_);
-    fail("no game is left to train on ({} held out for validation; filtered out: {})",
-         validation_.games(),
-         train_.rejected().empty() ? "none" : format_counts(train_.rejected()));
+  if (train.positions() > 0) return;
+  const std::string where = config.weights.empty() ? "" : " in " + paths[0];
+  if (validation.games() == 0 && train.rejected().contains("unlabelled")) {
+    fail(
+        "this preset learns from an engine's labels, and there are none{}; make them with `hunch "
+        "data label GAMES --all-moves -o LABELS`",
+        where);
   }
+  if (!config.filter.player.empty()) require_player(config.filter.player, datasets_);
+  fail("no game is left to train on{} ({} held out for validation; filtered out: {})", where,
+       validation.games(), train.rejected().empty() ? "none" : format_counts(train.rejected()));
 }
 
 }  // namespace hunch

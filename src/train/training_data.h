@@ -3,33 +3,39 @@
 #include <deque>
 #include <string>
 
-#include "data/selection.h"
-#include "train/config.h"
+#include "train/mixer.h"
 
 namespace hunch {
 
 /// The games of a run, filtered and split.
 class TrainingData {
  public:
-  /// PGN files among the inputs are first built into a dataset at `scratch`, unless the same files
+  /// Files among the inputs are first built into a dataset at `scratch`, unless the same files
   /// already were. An Error if no game is left to train on.
   TrainingData(const DataConfig& config, const fs::path& scratch, int threads);
 
-  const Selection& train() const { return train_; }
-  const Selection& validation() const { return validation_; }
+  /// One source for each path if the paths have weights, and else one for all.
+  std::span<const Source> train() const { return train_; }
+  std::span<const Source> validation() const { return validation_; }
 
   /// Changes whenever the games or their split do.
-  const std::string& fingerprint() const { return fingerprint_; }
+  std::string fingerprint() const;
 
   /// The names of the files that the games came from.
   const Json& sources() const { return sources_; }
 
  private:
+  void add_source(std::span<const std::string> paths, double weight, const DataConfig& config,
+                  const fs::path& scratch, int threads);
+
   std::deque<Dataset> datasets_;
-  Selection train_;
-  Selection validation_;
-  std::string fingerprint_;
+  std::vector<Source> train_;
+  std::vector<Source> validation_;
+  uint64_t hash_ = 0;
   Json sources_ = Json::array();
 };
+
+/// The sum of Selection::games or Selection::positions.
+uint64_t total(std::span<const Source> sources, uint64_t (Selection::*count)() const);
 
 }  // namespace hunch

@@ -11,7 +11,7 @@ namespace hunch {
 
 std::string_view text_of(Words words) {
   if (words.empty()) return {};
-  return {words.front().data(), words.back().data() + words.back().size()};
+  return {std::to_address(words.front().begin()), std::to_address(words.back().end())};
 }
 
 Game read_position(Words words) {

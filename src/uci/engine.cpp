@@ -99,9 +99,9 @@ class Engine {
     options_.add_spin("MultiPV", lines_, 1, 256, [this](int lines) { lines_ = lines; });
     Sampling& sampling = settings_.sampling;
     options_.add_number("Temperature", sampling.temperature, 0, 100,
-                        [&](double value) { sampling.temperature = value; });
+                        [&](std::optional<double> value) { sampling.temperature = value; });
     options_.add_number("TopP", sampling.top_p, 0, 1,
-                        [&](double value) { sampling.top_p = value; });
+                        [&](std::optional<double> value) { sampling.top_p = value.value_or(1); });
     options_.add_spin("Seed", settings_.seed ? static_cast<int>(*settings_.seed) : -1, -1,
                       std::numeric_limits<int>::max(), [this](int seed) {
                         settings_.seed = seed < 0 ? std::nullopt : std::optional<uint64_t>(seed);
@@ -194,10 +194,13 @@ class Engine {
     if (moves[0].think) say(fmt::format("info string think {:.2f}", decision.seconds));
     say(probabilities);
     for (int line = 0; line < std::min<int>(lines_, std::ssize(moves)); ++line) {
-      const Move move = lines_ == 1 ? decision.move : moves[line].move;
+      const MovePrediction& shown =
+          lines_ == 1 ? *std::ranges::find(moves, decision.move, &MovePrediction::move)
+                      : moves[line];
+      const auto wdl = shown.value ? Wdl{*shown.value, 0, 1 - *shown.value} : prediction.wdl;
       say(fmt::format("info depth 1 seldepth 1 multipv {} {} nodes 1 time {:.0f} pv {}", line + 1,
-                      score(game.position().after(move), prediction.wdl),
-                      1000 * stopwatch.seconds(), to_uci(move)));
+                      score(game.position().after(shown.move), wdl), 1000 * stopwatch.seconds(),
+                      to_uci(shown.move)));
     }
     return decision;
   }
@@ -216,7 +219,6 @@ class Engine {
     });
   }
 
-  /// The model judges the position, not each move, so only a mate changes a line's score.
   std::string score(const Position& after, std::optional<Wdl> wdl) const {
     const bool mate = is_checkmate(after);
     if (mate) wdl = Wdl{.win = 1};

@@ -35,10 +35,14 @@ void UciOptions::add_spin(std::string name, int initial, int min, int max,
                       }});
 }
 
-void UciOptions::add_number(std::string name, double initial, double min, double max,
-                            std::function<void(double)> set) {
-  add_string(std::move(name), fmt::to_string(initial),
+void UciOptions::add_number(std::string name, std::optional<double> initial, double min, double max,
+                            std::function<void(std::optional<double>)> set) {
+  add_string(std::move(name), initial ? fmt::to_string(*initial) : "auto",
              [min, max, apply = std::move(set)](auto text) {
+               if (text.empty() || equals_ignoring_case(text, "auto")) {
+                 apply(std::nullopt);
+                 return;
+               }
                const double value = read_number(text);
                if (value < min || value > max) fail("{} is not from {} to {}", value, min, max);
                apply(value);

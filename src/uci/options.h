@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,9 +14,9 @@ class UciOptions {
   void add_check(std::string name, bool initial, std::function<void(bool)> set);
   /// A value out of range is brought into it.
   void add_spin(std::string name, int initial, int min, int max, std::function<void(int)> set);
-  /// UCI has no type for fractions, so this is declared as a string.
-  void add_number(std::string name, double initial, double min, double max,
-                  std::function<void(double)> set);
+  /// UCI has no type for fractions, so this is declared as a string. "auto" stands for no value.
+  void add_number(std::string name, std::optional<double> initial, double min, double max,
+                  std::function<void(std::optional<double>)> set);
   void add_string(std::string name, std::string_view initial,
                   std::function<void(std::string_view)> set);
 

@@ -141,6 +141,16 @@ class Decompressor : public ByteSource {
 
 }  // namespace
 
+std::optional<std::string> unpack_zstd(std::string_view frame, size_t limit) {
+  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                  ZSTD_freeDCtx);
+  if (!context) throw std::bad_alloc();
+  std::string bytes(limit, '\0');
+  const size_t size =
+      ZSTD_decompressDCtx(context.get(), bytes.data(), limit, frame.data(), frame.size());
+  return ZSTD_isError(size) != 0 ? std::nullopt : std::optional(bytes.substr(0, size));
+}
+
 std::optional<Compression> detect_compression(std::string_view first_bytes) {
   // Archives from pzstd, such as Lichess's, open with a skippable frame.
   const bool skippable = first_bytes.size() >= 4 && (first_bytes[0] & 0xF0) == 0x50 &&

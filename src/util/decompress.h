@@ -18,4 +18,7 @@ std::optional<Compression> detect_compression(std::string_view first_bytes);
 std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source, Compression compression,
                                        std::string name);
 
+/// One whole zstd frame. Nothing if it is damaged, or unpacks to more than `limit` bytes.
+std::optional<std::string> unpack_zstd(std::string_view frame, size_t limit);
+
 }  // namespace hunch

@@ -67,6 +67,7 @@ uint64_t File::size() const {
   return S_ISREG(status.st_mode) ? status.st_size : 0;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the file.
 bool File::try_lock() {
   // Network file systems may not lock at all, which is no reason to refuse the work.
   return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;

@@ -91,7 +91,7 @@ std::optional<fs::path> find_program(std::string_view name,
   folders.insert(folders.end(), more_folders.begin(), more_folders.end());
   if (fs::path(name).has_parent_path()) folders = {"."};
   for (const fs::path& folder : folders) {
-    const fs::path file = folder / name;
+    fs::path file = folder / name;
     if (::access(file.c_str(), X_OK) == 0 && !fs::is_directory(file)) return file;
   }
   return std::nullopt;

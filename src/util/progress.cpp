@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <indicators/progress_bar.hpp>
 #include <iostream>
 
@@ -13,6 +14,9 @@ namespace {
 
 constexpr double kBarSeconds = 0.25;
 constexpr double kLineSeconds = 30;
+
+/// Where one job runs inside another, only the inner one is shown.
+std::atomic<const Progress*> innermost = nullptr;
 
 void erase_bar() {
   if (is_terminal(stderr)) std::cerr << "\r\033[K";
@@ -26,16 +30,22 @@ void note(std::string_view line) {
 }
 
 Progress::Progress(std::string label, double start) : label_(std::move(label)), start_(start) {
+  innermost = this;
   if (!is_terminal(stderr)) return;
   namespace option = indicators::option;
   bar_ = std::make_unique<indicators::ProgressBar>(
       option::BarWidth{16}, option::PrefixText{label_ + " "}, option::Stream{std::cerr});
 }
 
-Progress::~Progress() { erase_bar(); }
+Progress::~Progress() {
+  const Progress* self = this;
+  innermost.compare_exchange_strong(self, nullptr);
+  erase_bar();
+}
 
 void Progress::update(std::optional<double> share, std::string_view detail) {
   if (since_shown_.seconds() < (bar_ ? kBarSeconds : kLineSeconds)) return;
+  if (const Progress* shown = innermost; shown != nullptr && shown != this) return;
   since_shown_.restart();
   std::string text(detail);
   if (share && *share > start_) {

@@ -41,7 +41,7 @@ class Random {
 /// Where `index` lands in a seeded shuffle of [0, size), without storing the shuffle: a Feistel
 /// network over the next even power of two, repeated until the result is in range.
 inline uint64_t shuffled_index(uint64_t index, uint64_t size, uint64_t seed) {
-  const int half = (static_cast<int>(std::bit_width(size)) + 1) / 2;
+  const int half = (std::bit_width(size) + 1) / 2;
   const uint64_t mask = (uint64_t{1} << half) - 1;
   do {
     Random keys(seed);

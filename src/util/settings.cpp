@@ -26,6 +26,17 @@ void read_field(const Json& json, const std::string& key, std::vector<std::strin
   for (const std::string_view word : split_words(list)) value.emplace_back(word);
 }
 
+void read_field(const Json& json, const std::string& key, std::vector<double>& value) {
+  std::vector<std::string> words;
+  read_field(json, key, words);
+  value.clear();
+  for (const std::string& word : words) {
+    const auto number = parse_number<double>(word);
+    if (!number) fail("{} must be a list of numbers, not {}", key, to_text(json));
+    value.push_back(*number);
+  }
+}
+
 void check_number(const Json& json, const std::string& key, Range range, bool whole) {
   const double value = json.is_number() ? json.get<double>() : std::nan("");
   const bool in_range = value >= range.min && value <= range.max;

@@ -3,7 +3,7 @@
 //   void fields(auto&& field) { field("width", width, "Channels per token", Range{1, 8192}); }
 //
 // and that list drives reading, writing, range checks and command-line flags. A field is a bool,
-// a number, a string, a list of strings or another settings struct.
+// a number, a string, a list of strings or of numbers, or another settings struct.
 #pragma once
 
 #include <limits>
@@ -44,6 +44,7 @@ namespace detail {
 void read_field(const Json& json, const std::string& key, bool& value);
 void read_field(const Json& json, const std::string& key, std::string& value);
 void read_field(const Json& json, const std::string& key, std::vector<std::string>& value);
+void read_field(const Json& json, const std::string& key, std::vector<double>& value);
 void check_number(const Json& json, const std::string& key, Range range, bool whole);
 void check_keys(const Json& json, const std::string& prefix, const Json& known);
 

@@ -34,12 +34,13 @@ class FileSource : public ByteSource {
 /// Shows a source's first bytes without consuming them, which a pipe cannot do by seeking.
 class PeekedSource : public ByteSource {
  public:
-  explicit PeekedSource(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {
-    while (head_.size() < kHeadSize && source_->read(head_)) {
+  explicit PeekedSource(std::unique_ptr<ByteSource> source, size_t size = 16)
+      : source_(std::move(source)), size_(size) {
+    while (head_.size() < size_ && source_->read(head_)) {
     }
   }
 
-  std::string_view head() const { return std::string_view(head_).substr(0, kHeadSize); }
+  std::string_view head() const { return std::string_view(head_).substr(0, size_); }
   bool cut_off() const override { return source_->cut_off(); }
 
   bool read(std::string& out) override {
@@ -49,8 +50,8 @@ class PeekedSource : public ByteSource {
   }
 
  private:
-  static constexpr size_t kHeadSize = 16;
   std::unique_ptr<ByteSource> source_;
+  size_t size_;
   std::string head_;
 };
 
@@ -104,6 +105,13 @@ void refuse_other_archives(std::string_view head, const std::string& name) {
 }
 
 }  // namespace
+
+std::unique_ptr<ByteSource> peek(std::unique_ptr<ByteSource> source, size_t size,
+                                 std::string& head) {
+  auto peeked = std::make_unique<PeekedSource>(std::move(source), size);
+  head = peeked->head();
+  return peeked;
+}
 
 std::string input_name(const fs::path& path) {
   return path == "-" ? "standard input" : path.string();

@@ -26,6 +26,11 @@ class ByteSource {
 std::unique_ptr<ByteSource> open_text(const fs::path& path,
                                       std::atomic<uint64_t>* bytes_read = nullptr);
 
+/// Copies the first `size` bytes of `source`, or all that it has, to `head`. They stay in the
+/// result.
+std::unique_ptr<ByteSource> peek(std::unique_ptr<ByteSource> source, size_t size,
+                                 std::string& head);
+
 /// How messages refer to what open_text() opens.
 std::string input_name(const fs::path& path);
 

@@ -67,7 +67,7 @@ void catch_interrupts() {
 bool interrupted() { return interrupt_seen; }
 
 bool cpu_has_bf16() {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   return __builtin_cpu_supports("avx512bf16");
 #elif defined(HWCAP2_BF16)
   return (::getauxval(AT_HWCAP2) & HWCAP2_BF16) != 0;

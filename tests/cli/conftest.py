@@ -1,7 +1,9 @@
 import json
 import os
 import random
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import chess
@@ -61,6 +63,31 @@ def real_data():
     if not os.path.isdir(folder):
         unavailable("set HUNCH_TEST_DATA to the folder of real games to run this")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def stockfish():
+    program = shutil.which("stockfish") or shutil.which("/usr/games/stockfish")
+    if not program:
+        unavailable("install Stockfish to run this")
+    return ["--engine", program]
+
+
+def script(name):
+    return f"'{sys.executable}' '{Path(__file__).with_name(name)}'"
+
+
+@pytest.fixture
+def fake_engine(tmp_path):
+    program = tmp_path / "fake engine"
+    program.write_text(f"#!/bin/sh\nexec {script('fake_engine.py')}\n")
+    program.chmod(0o755)
+    return program
+
+
+@pytest.fixture
+def outside_model():
+    return lambda moves: f"exec:{script('fake_model.py')} {moves}"
 
 
 @pytest.fixture(scope="session")

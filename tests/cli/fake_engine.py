@@ -26,7 +26,9 @@ def main():
         elif words[0] == "isready":
             print("readyok")
         elif words[0] == "position":
-            board = chess.Board(" ".join(words[2:]))
+            board = chess.Board(" ".join(words[2:8]))
+            for move in words[9:]:
+                board.push_uci(move)
         elif words[0] in ("go", "setoption"):
             with log.open("a") as file:
                 file.write(line)

@@ -1,39 +1,24 @@
 import json
 import math
-import shutil
-import sys
-from pathlib import Path
 
 import chess
 import pytest
-from conftest import unavailable
+
 from fake_engine import score
 
 
 @pytest.fixture
-def fake(hunch, pgn, tmp_path):
-    """Runs a command on 40 positions with the fake engine. Gives its JSON and the searches so far."""
-    program = tmp_path / "fake engine"
-    program.write_text(
-        f"#!/bin/sh\nexec '{sys.executable}' '{Path(__file__).with_name('fake_engine.py')}'\n"
-    )
-    program.chmod(0o755)
+def fake(hunch, pgn, fake_engine, tmp_path):
+    """Runs a command on 40 positions with the fake engine. Gives its JSON and the searches."""
     log = tmp_path / "log"
 
     def run(*arguments, status=0, **env):
-        flags = [pgn, "--positions", 40, "--engine", program, "--threads", 1, "--json"]
+        flags = [pgn, "--positions", 40, "--engine", fake_engine, "--threads", 1, "--json"]
         env.update(FAKE_LOG=str(log), XDG_CACHE_HOME=str(tmp_path))
         done = hunch.run(*arguments, *flags, env=env, status=status)
         return done.stdout and json.loads(done.stdout), done.stderr, log.read_text()
 
     return run
-
-
-@pytest.fixture(scope="session")
-def stockfish():
-    if not (shutil.which("stockfish") or shutil.which("/usr/games/stockfish")):
-        unavailable("install Stockfish to run this")
-    return ["--engine", shutil.which("stockfish") or "/usr/games/stockfish"]
 
 
 def test_costs_follow_the_engines_scores(fake, tmp_path):

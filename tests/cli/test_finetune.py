@@ -82,6 +82,6 @@ def test_chessbook_mini_trains_and_answers_everything_in_one_pass(hunch, pgn, tm
         "predict", "--model", tmp_path / "run", "--embedding", "--fen", "7k/P7/8/8/8/8/8/K7 w - -"
     )
     assert len(answer["embedding"]) == 192
-    assert len({move["p"] for move in answer["moves"]}) == 7
+    assert len({move["p"] for move in answer["moves"] if move["uci"].startswith("a1")}) == 3
     assert all(move["think_seconds"] > 0 for move in answer["moves"])
     assert sum(answer["wdl"].values()) == pytest.approx(1)

@@ -199,8 +199,10 @@ def test_a_terminal_game_with_clocks_draw_offers_and_resignation(hunch):
 
 
 def test_a_terminal_game_ends_by_the_rules(hunch):
-    mated = hunch.run("play", "--moves", "f3 e6 g4", "--temperature", 0).stdout
-    assert "Black wins by checkmate" in mated
+    mated = hunch.run(
+        "play", "--moves", "e4 e5 Bc4 Nc6 Qh5 Nf6", "--color", "black", "--temperature", 0
+    ).stdout
+    assert "White wins by checkmate" in mated
     drawn = hunch.run(
         "play", "--color", "black", "--moves", "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1", stdin="Ng8\n"
     )

@@ -2,12 +2,13 @@ import json
 import signal
 import subprocess
 import time
-import tomllib
 
 import pytest
+import tomllib
 from safetensors import safe_open
 
-TINY = "--set model.width=16 model.depth=1 model.heads=2 model.policy_width=16 train.batch=16 train.micro_batch=8".split()
+TINY = ["--set", "model.width=16", "model.depth=1", "model.heads=2", "model.policy_width=16"]
+TINY += ["train.batch=16", "train.micro_batch=8"]
 TINY += ["train.log_steps=5", "train.validation_positions=64", "data.validation=0.1"]
 
 

@@ -42,7 +42,9 @@ class Encoders : public testing::TestWithParam<ModelSpec> {};
 
 INSTANTIATE_TEST_SUITE_P(All, Encoders,
                          testing::Values(ModelSpec{},
-                                         ModelSpec{.encoder = "chessbook", .history_planes = 7}),
+                                         ModelSpec{.encoder = "chessbook", .history_planes = 7},
+                                         ModelSpec{.encoder = "board"},
+                                         ModelSpec{.encoder = "fen"}),
                          [](const auto& spec) { return spec.param.encoder; });
 
 TEST_P(Encoders, StayWithinTheirDeclaredInputs) {

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "chess/notation.h"
-#include "data/pgn_import.h"
+#include "data/import.h"
 #include "data/summary.h"
 #include "support/support.h"
 
@@ -150,7 +150,7 @@ TEST(Pgn, ReadsBackWhatItWrites) {
   for (int i = 0; i < 1500; ++i) games.push_back(random_game(random, 150));
   std::string text;
   for (const Game& game : games)
-    text += write_pgn(game, {{"White", "a \"b\" \\"}}, Result::Draw) + "\n";
+    text += write_pgn(game, {{"White", R"(a "b" \)"}}, Result::Draw) + "\n";
 
   const Reading reading(text);
   ASSERT_EQ(reading.games.size(), games.size());
@@ -171,7 +171,8 @@ TEST(Pgn, ReadsFilesAsPeopleHaveThem) {
   for (uint64_t games = 0, plies = 0, variants = 0;
        table >> name >> games >> plies >> variants >> source; ++files) {
     GameSummary summary;
-    const ImportReport report = import_pgn({{data / "ordinary-pgn" / name}}, 2, summary.consumer());
+    const ImportReport report =
+        import_files({{data / "ordinary-pgn" / name}}, 2, summary.consumer());
     EXPECT_EQ(summary.games, games) << name;
     EXPECT_EQ(summary.plies, plies) << name;
     EXPECT_EQ(report.skipped, (variants == 0 ? Counts{} : Counts{{"variant", variants}})) << name;

@@ -41,6 +41,13 @@ TEST(Player, TakesTheTimeOfTheMoveThatItChose) {
   }
 }
 
+TEST(Player, DoesNotPremoveWithTimeToSpare) {
+  const std::vector<MovePrediction> moves = {{Move(0, 1), 1, 1, ThinkTime(0.1, 0.1)}};
+  Player player(5);
+  EXPECT_GE(player.choose(game_of("e4 e5"), {.clock = 5000}, moves, {}).seconds, 1);
+  EXPECT_EQ(player.choose(game_of("e4 e5"), {.clock = 30}, moves, {}).seconds, 0.1);
+}
+
 TEST(Player, ResignsLostGamesOnly) {
   const auto predictor = open_predictor({});
   const auto resignations = [&](const char* fen, const Context& context) {

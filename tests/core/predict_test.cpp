@@ -39,6 +39,7 @@ namespace {
 
 std::vector<float> probabilities(const Prediction& prediction) {
   std::vector<float> values;
+  values.reserve(prediction.moves.size());
   for (const MovePrediction& move : prediction.moves) values.push_back(move.p);
   values.push_back(prediction.wdl->win);
   return values;

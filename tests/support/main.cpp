@@ -9,6 +9,7 @@ namespace {
 /// CTest takes GoogleTest's mark of a skip over any exit status, so this stops before it is
 /// printed.
 class SkipsAreFailures : public testing::EmptyTestEventListener {
+ public:
   void OnTestPartResult(const testing::TestPartResult& result) override {
     if (!result.skipped()) return;
     std::cout << "HUNCH_TEST_NO_SKIPS is set, and this test cannot run\n" << std::flush;

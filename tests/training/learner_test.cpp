@@ -1,6 +1,7 @@
 #include "train/learner.h"
 
 #include "model/network.h"
+#include "model/trunk.h"
 #include "predict/network_predictor.h"
 #include "support/networks.h"
 #include "support/support.h"
@@ -55,6 +56,32 @@ TEST(Schedule, WarmsUpHoldsAndDecays) {
   for (const auto [progress, rate] :
        {std::pair{0.0, 0.0}, {0.05, 0.5}, {0.1, 1}, {0.6, 1}, {0.9, 0.25}, {1.2, 0}}) {
     EXPECT_NEAR(rate_factor(config, progress), rate, 1e-9) << progress;
+  }
+}
+
+TEST(Schedule, CosineAndVaswani) {
+  TrainConfig config;
+  config.schedule = "cosine";
+  EXPECT_NEAR(rate_factor(config, 1.0 / 3), 0.75, 1e-9);
+  EXPECT_NEAR(rate_factor(config, 1), 0, 1e-9);
+  config.schedule = "vaswani";
+  config.warmup_steps = 4000;
+  for (const auto [step, rate] : {std::pair{1000, 0.25}, {4000, 1}, {16'000, 0.5}}) {
+    EXPECT_NEAR(rate_factor(config, 0.5, step), rate, 1e-9);
+  }
+}
+
+TEST_F(Learning, DepthMuPSlowsOnlyTheBlocks) {
+  EXPECT_EQ(depth_factor({.depth = 8, .base_depth = 2}), 0.5);
+  const Graph graph = build_network(config.model, *encoder);
+  const Tensors start = noisy_weights(graph, 0);
+  Learner learner(graph, config.train, start, pool, 0.5);
+  learner.train(load(0, 48), 1, 1);
+  const Tensors usual = weights_after(1, 2);
+  for (const auto& [name, tensor] : learner.averaged_weights()) {
+    const float from = start.at(name).values[0];
+    const float share = name.starts_with("blocks.") ? 0.5 : 1;
+    EXPECT_NEAR(tensor.values[0] - from, share * (usual.at(name).values[0] - from), 1e-6) << name;
   }
 }
 

@@ -183,11 +183,21 @@ TEST(Parity, EveryPreset) {
     if (!load_preset(std::string(preset.name)).contains("model")) continue;
     ModelSpec spec = preset_spec(std::string(preset.name));
     if (spec.width > 256) spec.depth = 1;
+    // With a pass for each move, the plainest kernels would take minutes.
+    if (spec.encoder == "fen") spec.width = std::min(spec.width, 64);
     expect_parity(noisy_model(spec));
   }
 }
 
 TEST(SlowParity, ChessbookAtFullSize) { expect_parity(noisy_model(preset_spec("chessbook"))); }
+
+TEST(SlowParity, AthenaAtFullSize) {
+  const Model model = noisy_model(preset_spec("athena"));
+  const auto encoder = make_encoder(model.spec);
+  Batch batch;
+  encoder->append(Game(), {}, MoveList(Move(12, 28)), batch);
+  expect_parity(build_network(model.spec, *encoder), model.weights, batch);
+}
 
 TEST(Parity, EachSwitchOnItsOwn) {
   const ModelSpec plain = {.width = 16, .depth = 1, .policy_width = 8, .time_head = true};
@@ -197,7 +207,9 @@ TEST(Parity, EachSwitchOnItsOwn) {
   for (const char* change :
        {"encoder=chessbook", "square_features=false", "move_features=false", "history_planes=2",
         "film=true", "dynamic_bias=8", "gated_ffn=true", "policy=squares", "policy_block=true",
-        "value_block=true", "future_plies=2", "time_head=false", "result_head=false"}) {
+        "value_block=true", "future_plies=2", "time_head=false", "result_head=false",
+        "iterations=3", "ffn_multiple=64", "value_head=true", "action_values=direct",
+        "action_values=bins"}) {
     SCOPED_TRACE(change);
     Json table = Json::object();
     apply_assignment(table, change);

@@ -26,11 +26,11 @@ class Drawing : public testing::Test {
   double share(const std::function<bool(const GameRecord&, int)>& counts) const {
     constexpr int kDraws = 20'000;
     const TrainingData data(config, folder / "data", 1);
-    const Sampler sampler(data.train(), config, 0, true);
+    const Sampler sampler(data.train()[0].selection, config, 0, true);
     GameRecord game;
     double found = 0;
     for (int i = 0; i < kDraws; ++i) {
-      const int ply = sampler.draw(i, game);
+      const int ply = sampler.draw(i, game).ply;
       found += counts(game, ply) ? 1 : 0;
     }
     return found / kDraws;

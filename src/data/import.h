@@ -30,8 +30,9 @@ struct ImportReport {
 /// Works on some games, in parallel with other calls. What it returns is run in file order.
 using GameConsumer = std::function<Commit(std::vector<GameRecord>& games)>;
 
-/// Feeds every readable game of the files ("-" is standard input) to `consumer`. A file in which
-/// nothing even resembles a game is an Error.
-ImportReport import_pgn(std::span<const fs::path> files, int threads, const GameConsumer& consumer);
+/// Feeds every readable record of the files ("-" is standard input) to `consumer`. A file in which
+/// nothing even resembles one is an Error.
+ImportReport import_files(std::span<const fs::path> files, int threads,
+                          const GameConsumer& consumer);
 
 }  // namespace hunch

@@ -1,8 +1,9 @@
-#include "data/pgn_import.h"
+#include "data/import.h"
 
 #include <atomic>
 #include <memory>
 
+#include "data/formats/format.h"
 #include "util/error.h"
 #include "util/progress.h"
 #include "util/stream.h"
@@ -27,49 +28,49 @@ class Importer {
 
   void read(const fs::path& file) {
     name_ = input_name(file);
-    is_pgn_ = false;
+    recognised_ = false;
     const uint64_t games_before = games_;
     bool blank = true;
-    PgnSplitter splitter(open_text(file, &bytes_read_));
+    const auto source = open_records(file, &bytes_read_);
     run_in_order(threads_, [&]() -> Job {
       std::vector<PgnText> texts;
       for (size_t bytes = 0; bytes < kJobBytes;
            bytes += texts.back().text.size() + sizeof(PgnText)) {
-        auto text = splitter.next();
+        auto text = source->next();
         if (!text) break;
         blank = blank && trim(text->text).empty();
         texts.push_back(std::move(*text));
       }
       if (texts.empty()) return {};
-      return [this, job_texts = std::move(texts)] { return parse(job_texts); };
+      return [&, job_texts = std::move(texts)] { return parse(*source, job_texts); };
     });
 
-    if (splitter.cut_off()) {
-      if (!is_pgn_) fail("{} is cut off before its first game", name_);
+    if (source->cut_off()) {
+      if (!recognised_) fail("{} is cut off before its first game", name_);
       report_.cut_off.push_back(name_);
       note(fmt::format("warning: {} is cut off; read the {} games before the cut", name_,
                        with_commas(games_ - games_before)));
     }
     if (blank) fail("{} is empty", name_);
-    if (!is_pgn_) fail("{} is not PGN: it has no tags and no playable moves", name_);
+    if (!recognised_) fail("{} {}", name_, source->complaint());
   }
 
   ImportReport take_report() { return std::move(report_); }
 
  private:
-  Commit parse(const std::vector<PgnText>& texts) {
+  Commit parse(const RecordSource& source, const std::vector<PgnText>& texts) {
     std::vector<GameRecord> games;
     std::vector<PgnFault> faults;
     for (const PgnText& text : texts) {
-      auto parsed = parse_pgn(text);
-      if (const auto* game = std::get_if<PgnGame>(&parsed)) games.push_back(to_record(*game));
+      auto parsed = source.parse(text);
+      if (auto* game = std::get_if<GameRecord>(&parsed)) games.push_back(std::move(*game));
       if (auto* fault = std::get_if<PgnFault>(&parsed)) faults.push_back(std::move(*fault));
     }
     const size_t count = games.size();
     return [this, count, found = std::move(faults), commit = consumer_(games)] {
       for (const PgnFault& fault : found) record(fault);
       games_ += count;
-      is_pgn_ = is_pgn_ || count > 0;
+      recognised_ = recognised_ || count > 0;
       commit();
       const auto share = static_cast<double>(bytes_read_) / static_cast<double>(total_bytes_);
       progress_.update(sized_ ? std::optional(share) : std::nullopt,
@@ -78,10 +79,10 @@ class Importer {
   }
 
   void record(const PgnFault& fault) {
-    is_pgn_ = is_pgn_ || fault.is_pgn;
+    recognised_ = recognised_ || fault.is_pgn;
     if (++report_.skipped[std::string(fault.reason)] > kProblemsPerReason) return;
     report_.problems.push_back(fmt::format("{}:{}: {}", name_, fault.line, fault.detail));
-    note(report_.problems.back() + "; game skipped");
+    note(report_.problems.back() + "; skipped");
   }
 
   int threads_;
@@ -93,7 +94,7 @@ class Importer {
   uint64_t games_ = 0;
   bool sized_ = true;
   std::string name_;
-  bool is_pgn_ = false;
+  bool recognised_ = false;
 };
 
 }  // namespace
@@ -106,8 +107,8 @@ std::string format_counts(const Counts& counts) {
   return text;
 }
 
-ImportReport import_pgn(std::span<const fs::path> files, int threads,
-                        const GameConsumer& consumer) {
+ImportReport import_files(std::span<const fs::path> files, int threads,
+                          const GameConsumer& consumer) {
   Importer importer(files, threads, consumer);
   for (const fs::path& file : files) importer.read(file);
   return importer.take_report();

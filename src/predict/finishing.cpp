@@ -1,0 +1,135 @@
+#include "predict/finishing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include "chess/exchange.h"
+#include "chess/movegen.h"
+
+namespace hunch {
+namespace {
+
+enum class Waste : uint8_t { None, Repeats, Draws };
+
+Waste waste_of(const Game& game, Move move) {
+  constexpr int kFiftyMoves = 100;
+  const Position after = game.position().after(move);
+  const MoveList replies(after);
+  if (replies.empty()) return after.in_check() ? Waste::None : Waste::Draws;
+  const int seen = game.occurrences(after);
+  if (seen >= 2 || after.insufficient_material() || after.halfmove_clock() >= kFiftyMoves - 1) {
+    return Waste::Draws;
+  }
+  // Seven plies are the fewest in which a reply can bring a position about for the third time.
+  const auto third_time = [&](Move reply) { return game.occurrences(after.after(reply)) >= 2; };
+  if (after.halfmove_clock() >= 7 && std::ranges::any_of(replies, third_time)) return Waste::Draws;
+  return seen > 0 ? Waste::Repeats : Waste::None;
+}
+
+bool faces_lone_king(const Position& position) {
+  return !several(position.pieces(~position.turn()));
+}
+
+bool keeps_ahead(const Position& position, const MovePrediction& move) {
+  constexpr double kClearlyBetter = 0.6;
+  constexpr int kWinningPawns = 2;
+  if (faces_lone_king(position)) return true;
+  if (move.value) return *move.value > kClearlyBetter;
+  const Position after = position.after(move.move);
+  const Exchanges exchanges(after);
+  int hanging = 0;
+  for (const Square square : Squares(after.pieces(position.turn()) & ~after.pieces(King))) {
+    hanging = std::max(hanging, exchanges.threat_to(square));
+  }
+  return material(after, position.turn()) - material(after, after.turn()) - hanging >=
+             kWinningPawns &&
+         !has_mate_in_one(after, MoveList(after));
+}
+
+class TutoredPredictor : public Predictor {
+ public:
+  TutoredPredictor(std::unique_ptr<Predictor> pupil,
+                   std::function<std::unique_ptr<Predictor>()> open_tutor)
+      : pupil_(std::move(pupil)), open_tutor_(std::move(open_tutor)) {}
+
+  std::string name() const override { return pupil_->name(); }
+  std::span<const std::string> game_sketches() const override { return pupil_->game_sketches(); }
+
+  void predict(std::span<const Query> queries, std::span<Prediction> predictions) const override {
+    pupil_->predict(queries, predictions);
+    for (size_t i = 0; i < queries.size(); ++i) {
+      if (faces_lone_king(queries[i].game->position())) advise(queries[i], predictions[i].moves);
+    }
+  }
+
+ private:
+  void advise(const Query& query, std::span<MovePrediction> moves) const {
+    // Some of the pupil's own play always stays, so that it never becomes an engine.
+    constexpr double kMostTrust = 0.95;
+    const double trust = kMostTrust * finishing_skill(query.context);
+    if (trust == 0 || moves.empty()) return;
+    std::call_once(opened_, [&] { tutor_ = open_tutor_(); });
+    const Prediction advice = tutor_->predict(*query.game, {});
+    // The tutor says which moves make progress, and the pupil which of those look natural.
+    std::array<double, MoveList::kCapacity> agreed;
+    double sum = 0;
+    for (size_t i = 0; i < moves.size(); ++i) {
+      const double p = std::ranges::find(advice.moves, moves[i].move, &MovePrediction::move)->p;
+      sum += agreed[i] = p * p * std::sqrt(moves[i].p_play);
+    }
+    for (size_t i = 0; i < moves.size() && sum > 0; ++i) {
+      moves[i].p_play = std::lerp(moves[i].p_play, agreed[i] / sum, trust);
+    }
+  }
+
+  std::unique_ptr<Predictor> pupil_;
+  std::function<std::unique_ptr<Predictor>()> open_tutor_;
+  mutable std::once_flag opened_;
+  mutable std::unique_ptr<Predictor> tutor_;
+};
+
+}  // namespace
+
+std::bitset<MoveList::kCapacity> moves_that_squander(const Game& game,
+                                                     std::span<const MovePrediction> moves) {
+  std::array<Waste, MoveList::kCapacity> storage;
+  const std::span wastes(storage.data(), moves.size());
+  std::ranges::transform(moves, wastes.begin(),
+                         [&](const auto& move) { return waste_of(game, move.move); });
+  for (const Waste allowed : {Waste::None, Waste::Repeats}) {
+    const auto too_much = [&](Waste waste) { return waste > allowed; };
+    if (std::ranges::none_of(wastes, too_much)) break;
+    const auto best = std::ranges::find_if_not(wastes, too_much);
+    if (best == wastes.end() || !keeps_ahead(game.position(), moves[best - wastes.begin()]))
+      continue;
+    std::bitset<MoveList::kCapacity> flags;
+    for (size_t i = 0; i < moves.size(); ++i) flags[i] = too_much(wastes[i]);
+    return flags;
+  }
+  return {};
+}
+
+double finishing_skill(const Context& context) {
+  constexpr double kBeginner = 700;
+  constexpr double kSure = 1400;
+  return std::clamp((context.elo.value_or(kDefaultElo) - kBeginner) / (kSure - kBeginner), 0.0,
+                    1.0);
+}
+
+void shun_draws(const Game& game, const Context& context, std::span<MovePrediction> moves) {
+  const auto squander = moves_that_squander(game, moves);
+  if (squander.none()) return;
+  // Never quite zero, or nothing might be left to play.
+  const double kept = std::max(1 - finishing_skill(context), 1e-30);
+  double sum = 0;
+  for (size_t i = 0; i < moves.size(); ++i) sum += moves[i].p_play *= squander[i] ? kept : 1;
+  for (MovePrediction& move : moves) move.p_play /= sum;
+}
+
+std::unique_ptr<Predictor> with_tutor(std::unique_ptr<Predictor> pupil,
+                                      std::function<std::unique_ptr<Predictor>()> open_tutor) {
+  return std::make_unique<TutoredPredictor>(std::move(pupil), std::move(open_tutor));
+}
+
+}  // namespace hunch

@@ -1,0 +1,44 @@
+#include "util/journal.h"
+
+#include <cstring>
+
+#include "util/hash.h"
+
+namespace hunch {
+namespace {
+
+struct Header {
+  uint64_t size;
+  uint64_t checksum;
+};
+
+}  // namespace
+
+Journal::Journal(const fs::path& path)
+    : file_(path, File::Mode::Append), stored_(path), unread_(stored_.bytes()) {
+  while (replay()) {
+  }
+  unread_ = stored_.bytes().substr(0, stored_.bytes().size() - unread_.size());
+  file_.truncate(unread_.size());
+}
+
+std::optional<std::string_view> Journal::replay() {
+  Header header{};
+  if (unread_.size() < sizeof header) return std::nullopt;
+  std::memcpy(&header, unread_.data(), sizeof header);
+  const std::string_view entry = unread_.substr(sizeof header, header.size);
+  if (entry.size() != header.size || hash_bytes(entry) != header.checksum) return std::nullopt;
+  unread_.remove_prefix(sizeof header + entry.size());
+  return entry;
+}
+
+void Journal::append(std::string_view entry) {
+  constexpr double kSecondsBetweenSyncs = 30;
+  const Header header = {entry.size(), hash_bytes(entry)};
+  file_.write(std::string(reinterpret_cast<const char*>(&header), sizeof header).append(entry));
+  if (since_synced_.seconds() < kSecondsBetweenSyncs) return;
+  file_.sync();
+  since_synced_.restart();
+}
+
+}  // namespace hunch
