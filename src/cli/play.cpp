@@ -55,8 +55,10 @@ class TerminalGame {
 
   void run() {
     print(fmt::format(
-        "You have {} against Hunch, rated {}; model {}.\nType a move such as e4 or Nf3, or help.\n",
-        color_name(human_), options_.elo, predictor_->name()));
+        "You have {} against Hunch{}; model {}.\nType a move such as e4 or Nf3, or help.\n",
+        color_name(human_),
+        predictor_->engine_trained() ? "" : fmt::format(", rated {}", options_.elo),
+        predictor_->name()));
     bool playing = true;
     while (playing) {
       if (const auto outcome = game_.outcome(true)) {
@@ -127,7 +129,9 @@ class TerminalGame {
 
   std::string pgn() const {
     const auto name = [&](Color color) {
-      return color == human_ ? "You" : fmt::format("Hunch {}", options_.elo);
+      return color == human_                ? "You"
+             : predictor_->engine_trained() ? "Hunch"
+                                            : fmt::format("Hunch {}", options_.elo);
     };
     return write_pgn(
         game_, {{"Event", "Casual game"}, {"White", name(White)}, {"Black", name(Black)}}, result_);

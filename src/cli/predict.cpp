@@ -91,8 +91,10 @@ void run(const Options& options) {
     return;
   }
   const Position& position = request.game.position();
-  print(fmt::format("{} to move, rated {}; model {}\n", color_name(position.turn()),
-                    *request.context.elo, predictor->name()));
+  print(fmt::format(
+      "{} to move{}; model {}\n", color_name(position.turn()),
+      predictor->engine_trained() ? "" : fmt::format(", rated {}", *request.context.elo),
+      predictor->name()));
   if (const auto outcome = request.game.outcome(true)) print(describe_outcome(*outcome) + '\n');
   print(draw_prediction(position, prediction));
   if (options.embedding)

@@ -55,6 +55,9 @@ std::string write_pgn(const GameRecord& record) {
 
   Game game(record.start);
   for (const Move move : record.moves) game.play(move);
+  // A position that was never played on from is followed by its best move.
+  if (const Label* last = record.label_at(info.plies); last != nullptr && last->best)
+    game.play(*last->best);
   return write_pgn(game, std::move(tags), info.result, record.clocks, evals_of(record));
 }
 

@@ -72,6 +72,7 @@ class NetworkPredictor : public Predictor {
   }
 
   std::string name() const override { return name_; }
+  bool engine_trained() const override { return engine_trained_; }
   std::span<const std::string> game_sketches() const override { return sketches_; }
 
   void predict(std::span<const Query> queries, std::span<Prediction> predictions) const override {

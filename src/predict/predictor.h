@@ -50,6 +50,9 @@ class Predictor {
   /// Which model this is, for people to read.
   virtual std::string name() const = 0;
 
+  /// Whether it aims for the best move, and ignores ratings and clocks.
+  virtual bool engine_trained() const { return false; }
+
   /// Of the games that it was trained on (data/game_sketch.h), where those are known.
   virtual std::span<const std::string> game_sketches() const { return {}; }
 

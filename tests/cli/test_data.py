@@ -71,7 +71,7 @@ def test_text_is_read_however_it_was_saved(hunch, pgn, tmp_path, encoding, newli
     [
         (b"", "is empty"),
         (b"name,rating\nAnn,1500\n", "is not PGN"),
-        (b'{"games": ["e4", {"a": 1}]}', "is not PGN"),
+        (b'{"games": ["e4", {"a": 1}]}', "looks like JSON Lines, but"),
         (b"<html><body>404 Not Found</body></html>", "is not PGN"),
         (b"1. Buy milk\n2. Walk the dog\n", "is not PGN"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),

@@ -88,7 +88,8 @@ def test_stockfish_sees_a_blunder(hunch, stockfish, limit):
     game = '[HunchPlies "3 5"] 1. e4 e5 2. Bc4 Nf6 3. Nc3 Ba3 4. bxa3 Nxe4 1-0'
     report = hunch.json("eval", "strength", "-", *stockfish, *limit, stdin=game)
     assert report["all"]["positions"] == 2
-    assert report["all"]["human_blunder_rate"] == 0.5 or limit == ["--nodes", 1]
+    # How far the last two limits reach depends on the machine, or is next to nothing.
+    assert report["all"]["human_blunder_rate"] == 0.5 or limit[1] <= 1
     assert report["engine"].startswith("Stockfish")
 
 

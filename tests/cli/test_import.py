@@ -36,7 +36,7 @@ def scores(line):
     return {each["move"]: each.get("cp", f"#{each.get('mate')}") for each in line["scores"]}
 
 
-def test_fen_and_move_lines_with_bad_ones_among_them(read):
+def test_fen_and_move_lines_with_bad_ones_among_them(read, hunch, tmp_path):
     lines = [
         json.dumps({"fen": START, "move": "e2e4"}),
         "",
@@ -50,6 +50,8 @@ def test_fen_and_move_lines_with_bad_ones_among_them(read):
     assert found == [{"fen": START, "move": "e2e4"}, {"fen": CASTLING, "move": "e8g8"}]
     assert report["skipped"] == {"illegal_move": 1, "bad_fen": 1, "bad_record": 1, "duplicate": 1}
     assert "moves.jsonl:3:" in report["problems"][0]
+    text = hunch.run("data", "export", tmp_path / "set", "-o", "-", "--format", "pgn").stdout
+    assert "1. e4 *" in text and "1... O-O *" in text
 
 
 def test_lichess_evaluations_are_the_deepest_and_from_the_movers_side(read):
@@ -139,6 +141,11 @@ def test_puzzle_tables(read, table):
         ("a7a5", None),
         ("h7h5", None),
     ]
+
+
+def test_a_title_does_not_hide_the_format(read):
+    report, lines = read("puzzles.csv", f"My puzzles\n\n{HEADER} \n{MATE}\n")
+    assert (len(lines), report["skipped"]) == (1, {"bad_record": 1})
 
 
 @pytest.mark.parametrize(

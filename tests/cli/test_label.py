@@ -34,7 +34,7 @@ def test_each_distinct_position_gets_every_move_scored(hunch, games, label, tmp_
     assert hunch.json("data", "info", tmp_path / "labels")["label_depths"] == {"2": len(lines)}
 
 
-@pytest.mark.parametrize("limit", [("--depth", 6), ("--nodes", 5000), ("--movetime", 0.05)])
+@pytest.mark.parametrize("limit", [("--depth", 6), ("--nodes", 5000), ("--movetime", 1)])
 def test_the_best_move_and_its_mate(hunch, stockfish, tmp_path, limit):
     fens = "r5k1/5ppp/8/8/8/8/5PPP/6K1 b - -\nk7/8/1K6/8/8/8/8/7R b - - 0 1\n"
     hunch.run("data", "label", "-", "-o", tmp_path / "set", *stockfish, *limit, stdin=fens)

@@ -22,9 +22,8 @@ def test_openings_are_paired_and_the_games_are_real(hunch, tmp_path):
     points = 0
     for number, game in enumerate(games):
         assert game.headers["Result"] == game.end().board().result(claim_draw=True)
-        points += {"1-0": [1, 0], "0-1": [0, 1], "1/2-1/2": [0.5, 0.5]}[game.headers["Result"]][
-            number % 2
-        ]
+        white = {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}[game.headers["Result"]]
+        points += white if number % 2 == 0 else 1 - white
     assert report["score"] == points / 4 and report["elo_is_difference"]
     assert "<svg" in (tmp_path / "page.html").read_text()
 

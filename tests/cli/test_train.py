@@ -112,7 +112,7 @@ def test_a_run_is_not_resumed_as_something_else(hunch, train, games, tmp_path):
     assert "--change-settings" in hunch.error(*train(run, "train.adam_lr=0.1", "--steps", 6))
     (tmp_path / "other.pgn").write_text("\n\n".join(map(str, games[:20])), encoding="utf-8")
     assert "other games" in hunch.error("train", "-o", run, "--data", tmp_path / "other.pgn")
-    assert "already spent" in hunch.run(*train(run, "--steps", 3)).stderr
+    assert "already finished" in hunch.run(*train(run, "--steps", 3)).stderr
     assert weights(run) == before
 
 

@@ -18,7 +18,8 @@ class PgnSource : public RecordSource {
   std::optional<PgnText> next() override { return splitter_.next(); }
   bool cut_off() const override { return splitter_.cut_off(); }
   std::string complaint() const override {
-    return "is not PGN: it has no tags and no playable moves";
+    return "is not PGN (it has no tags and no playable moves), nor puzzle CSV, nor a FEN or a "
+           "JSON object on each line";
   }
 
   Parsed parse(const PgnText& text) const override {
@@ -104,20 +105,23 @@ std::unique_ptr<RecordSource> open_records(const fs::path& path,
   if (is_bag_name(path)) return open_bag(path, bytes_read);
   std::string head;
   auto source = peek(open_text(path, bytes_read), 16 << 10, head);
-  std::string_view first = head;
-  if (first.starts_with(kUtf8Bom)) first.remove_prefix(kUtf8Bom.size());
-  first = trim(first);
-  first = first.substr(0, first.find_first_of("\r\n"));
-
-  if (starts_like_json(first)) {
-    return std::make_unique<LineSource>(std::move(source), "JSON Lines", parse_json_line);
-  }
-  if (starts_like_fen(first)) {
-    return std::make_unique<LineSource>(std::move(source), "a list of FENs", parse_epd_line);
-  }
-  if (const auto columns = PuzzleColumns::of_first_line(first)) {
-    const auto parse = [table = *columns](std::string_view line) { return table.parse(line); };
-    return std::make_unique<LineSource>(std::move(source), "a table of puzzles", parse, columns);
+  std::string_view rest = head;
+  if (rest.starts_with(kUtf8Bom)) rest.remove_prefix(kUtf8Bom.size());
+  // A title or a damaged line may come first, and is then skipped like any bad line.
+  constexpr int kLinesTried = 8;
+  for (int tried = 0; tried < kLinesTried && !(rest = trim(rest)).starts_with('['); ++tried) {
+    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+    rest.remove_prefix(line.size());
+    if (starts_like_json(line)) {
+      return std::make_unique<LineSource>(std::move(source), "JSON Lines", parse_json_line);
+    }
+    if (starts_like_fen(line)) {
+      return std::make_unique<LineSource>(std::move(source), "a list of FENs", parse_epd_line);
+    }
+    if (const auto columns = PuzzleColumns::of_first_line(line)) {
+      const auto parse = [table = *columns](std::string_view text) { return table.parse(text); };
+      return std::make_unique<LineSource>(std::move(source), "a table of puzzles", parse, columns);
+    }
   }
   return std::make_unique<PgnSource>(std::move(source));
 }

@@ -10,6 +10,7 @@
 #include "data/game_record.h"
 #include "util/error.h"
 #include "util/line_reader.h"
+#include "util/text.h"
 
 namespace hunch {
 
@@ -63,7 +64,7 @@ class PuzzleColumns {
   /// Nothing if a file that starts with this line is no table of puzzles.
   static std::optional<PuzzleColumns> of_first_line(std::string_view line);
 
-  bool is_header(std::string_view line) const { return line == header_; }
+  bool is_header(std::string_view line) const { return trim(line) == header_; }
   GameRecord parse(std::string_view line) const;
 
  private:
