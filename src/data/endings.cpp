@@ -37,10 +37,10 @@ std::optional<Position> position_of(const Board& board, Color turn, int halfmove
 /// The plies until White mates, with a king and one piece against the bare king.
 class EndingTable {
  public:
-  static constexpr int8_t kDraw = -1;
+  static constexpr int16_t kDraw = -1;
 
   /// `position` has at most three men, and White has the third.
-  static int8_t plies_to_mate(const Position& position) {
+  static int16_t plies_to_mate(const Position& position) {
     if (position.insufficient_material()) return kDraw;
     return of(position.type_at(third_man(position))).plies_[index_of(position)];
   }
@@ -90,7 +90,7 @@ class EndingTable {
   explicit EndingTable(PieceType type) : plies_(kSize, kDraw) {
     // Behind the table come fixed entries, for the moves that lead out of it.
     for (int plies = kDraw; plies <= kMostPlies; ++plies)
-      plies_.push_back(static_cast<int8_t>(plies));
+      plies_.push_back(static_cast<int16_t>(plies));
     std::vector<int32_t> successors;
     std::vector<size_t> ends = {0};
     for (int index = 0; index < kSize; ++index) {
@@ -114,13 +114,13 @@ class EndingTable {
         const auto next = std::span(successors).subspan(ends[index], ends[index + 1] - ends[index]);
         if (plies_[index] != kDraw || next.empty()) continue;
         if (white ? std::ranges::any_of(next, sooner) : std::ranges::all_of(next, sooner)) {
-          plies_[index] = static_cast<int8_t>(plies);
+          plies_[index] = static_cast<int16_t>(plies);
         }
       }
     }
   }
 
-  std::vector<int8_t> plies_;
+  std::vector<int16_t> plies_;
 };
 
 }  // namespace
@@ -181,7 +181,7 @@ std::optional<Label> solve_ending(const Position& position) {
   const Color strong = several(position.pieces(White)) ? White : Black;
   Label label{.depth = Label::kExact};
   for (const Move move : MoveList(position)) {
-    const int8_t plies = EndingTable::plies_to_mate(position.after(move).relative_to(strong));
+    const int16_t plies = EndingTable::plies_to_mate(position.after(move).relative_to(strong));
     const int mate = position.turn() == strong ? plies / 2 + 1 : -(plies + 1) / 2;
     label.moves.push_back({move, {.mate = plies == EndingTable::kDraw ? 0 : mate}});
   }

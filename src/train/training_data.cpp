@@ -107,8 +107,9 @@ void TrainingData::add_source(std::span<const std::string> paths, double weight,
     train.add(dataset, filter, split, Part::Train);
     validation.add(dataset, filter, split, Part::Validation);
     hash_ = hash_bytes(to_text(write_settings(split)), hash_ ^ dataset.fingerprint());
-    for (const Json& source : dataset.origin().value("sources", Json::array()))
-      sources_.push_back(source);
+    for (const Json& source : dataset.origin().value("sources", Json::array())) {
+      if (std::ranges::find(sources_, source) == sources_.end()) sources_.push_back(source);
+    }
   }
 
   if (train.positions() > 0) return;

@@ -105,10 +105,8 @@ TEST(Fen, RefusesImpossiblePositionsWithTheReason) {
       {"4k3/8/8/8/8/8/8/4K3 w - - -1 1", "halfmove clock"},
       {"4k3/8/8/8/8/8/8/4K3 w", "4 or 6 fields"},
       {"nrkbqnbr/pppppppp/8/8/8/8/PPPPPPPP/NRKBQNBR w HBhb - 0 1", "Chess960"}};
-  for (const auto& [fen, reason] : cases) {
-    SCOPED_TRACE(fen);
-    EXPECT_ERROR(Position::from_fen(fen), reason);
-  }
+  for (const auto& bad : cases)
+    EXPECT_ERROR(Position::from_fen(bad.first), bad.second) << bad.first;
 }
 
 TEST(Fen, CastlingGivesUpBothRights) {

@@ -56,7 +56,7 @@ int read_depth(const Json& object) {
 }
 
 void add_move(Label& label, Move move, const std::optional<LabelScore>& score) {
-  if (!score) fail("the move {} has neither \"cp\" nor \"mate\"", to_uci(move));
+  if (!score) fail(R"(the move {} has neither "cp" nor "mate")", to_uci(move));
   if (label.score_of(move) == nullptr) label.moves.push_back({move, *score});
 }
 
