@@ -114,6 +114,15 @@ def test_chessbench_bags(read):
     assert read("whole.bag", whole)[1][0]["move"] in ("h2h3", "h2h4")
 
 
+def test_a_compressed_bag(read):
+    record = text(BACK_RANK) + b"a2a1"
+    # A zstd frame of one raw block.
+    block = (len(record) << 3 | 1).to_bytes(3, "little")
+    frame = b"\x28\xb5\x2f\xfd\x20" + bytes([len(record)]) + block + record
+    report, lines = read("data.bagz", bag(b"not zstd", frame))
+    assert (lines, report["skipped"]) == ([{"fen": BACK_RANK, "move": "a2a1"}], {"bad_record": 1})
+
+
 def test_a_damaged_bag_is_refused(hunch, tmp_path):
     path = tmp_path / "cut.bag"
     path.write_bytes(bag(text(START) + b"e2e4")[:-3])
