@@ -89,6 +89,9 @@ class Position {
   Position after_pass() const;
   /// The position with `color` playing up the board as White.
   Position relative_to(Color color) const;
+  /// With the a-file and the h-file changed over. Nobody can castle then.
+  Position mirrored() const;
+
   /// The position as a four-field FEN gives it.
   Position without_counters() const;
 

@@ -85,6 +85,9 @@ class Move {
     return {relative_square(color, from()), relative_square(color, to()), promotion()};
   }
 
+  /// With the a-file and the h-file changed over.
+  constexpr Move mirrored() const { return {from() ^ 7, to() ^ 7, promotion()}; }
+
   constexpr bool operator==(const Move&) const = default;
 
  private:

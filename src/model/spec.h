@@ -56,6 +56,7 @@ struct ModelSpec {
   std::vector<std::string> side_heads = {};
   std::vector<std::string> extra_features = {};
   bool history = true;
+  bool motifs = false;
 
   bool has_policy() const { return !equals_ignoring_case(policy, "none"); }
   bool answers_from_first_token() const {
@@ -118,6 +119,7 @@ struct ModelSpec {
     field("side_heads", side_heads, "Heads that only training uses, such as 'legal'");
     field("extra_features", extra_features, "Square features that an extension adds");
     field("history", history, "Show the moves that led here; without it, only the position");
+    field("motifs", motifs, "Add forks, overloads, traps and pawn structure to the features");
   }
 };
 

@@ -54,12 +54,13 @@ class MoveDescriber {
         ours_(after_.attack_map(White)),
         theirs_(after_.attack_map(Black)) {}
 
-  void write(FeatureWriter& out) const {
+  void write(const std::optional<Motifs>& motifs, FeatureWriter& out) const {
     write_kind(out);
     write_material(out);
     write_king_play(out);
     write_placement(out);
     write_history(out);
+    if (motifs) motifs->write_move(move_, after_, exchange_, out);
     out.end_row();
   }
 
@@ -207,9 +208,9 @@ class MoveDescriber {
 
 }  // namespace
 
-void write_move_features(const BoardView& view, const MoveList& moves, FeatureWriter& out) {
+void write_move_features(const BoardView& view, const std::optional<Motifs>& motifs, const MoveList& moves, FeatureWriter& out) {
   const Baseline baseline(view, moves);
-  for (const Move move : moves) MoveDescriber(view, baseline, move).write(out);
+  for (const Move move : moves) MoveDescriber(view, baseline, move).write(motifs, out);
 }
 
 }  // namespace hunch

@@ -44,12 +44,13 @@ class SquareEncoder : public Encoder {
     const Game game;
     const BoardView view(game);
     const MoveList moves(game.position());
+    const auto motifs = find_motifs(view);
     Column scratch;
     FeatureWriter squares(scratch.ints, 64, kAmpleSlots);
-    write_square_features(view, squares);
+    write_square_features(view, motifs, squares);
     if (spec_.square_features) squares_ = squares.layout();
     FeatureWriter described(scratch.ints, moves.size(), kAmpleSlots);
-    write_move_features(view, moves, described);
+    write_move_features(view, motifs, moves, described);
     if (spec_.move_features) moves_ = described.layout();
     for (const std::string& name : spec_.extra_features)
       extras_.push_back(extra_features().at(name));
@@ -87,15 +88,20 @@ class SquareEncoder : public Encoder {
     std::optional<Game> bare;
     if (!spec_.history) bare.emplace(game.position());
     const BoardView view(bare ? *bare : game);
-    append_squares(view, batch.columns);
+    const auto motifs = find_motifs(view);
+    append_squares(view, motifs, batch.columns);
     write_globals_(view, context, batch.columns[Globals].floats);
-    append_moves(view, context, moves, static_cast<int32_t>(batch.sizes.batch), batch.columns);
+    append_moves(view, motifs, context, moves, static_cast<int32_t>(batch.sizes.batch), batch.columns);
     ++batch.sizes.batch;
     batch.sizes.moves += moves.size();
   }
 
  private:
-  void append_squares(const BoardView& view, std::vector<Column>& columns) const {
+  std::optional<Motifs> find_motifs(const BoardView& view) const {
+    return spec_.motifs ? std::optional<Motifs>(view) : std::nullopt;
+  }
+
+  void append_squares(const BoardView& view, const std::optional<Motifs>& motifs, std::vector<Column>& columns) const {
     for (Square square = 0; square < 64; ++square) {
       const PieceType type = view.position.type_at(square);
       columns[Pieces].ints.push_back(
@@ -103,7 +109,7 @@ class SquareEncoder : public Encoder {
     }
     if (spec_.square_features) {
       FeatureWriter out(columns[SquareFeatures].ints, 64, squares_.slots);
-      write_square_features(view, out);
+      write_square_features(view, motifs, out);
     }
     if (spec_.history_planes > 0) {
       FeatureWriter out(columns[HistoryPlanes].ints, 64, spec_.history_planes);
@@ -123,11 +129,11 @@ class SquareEncoder : public Encoder {
     }
   }
 
-  void append_moves(const BoardView& view, const Context& context, const MoveList& moves,
+  void append_moves(const BoardView& view, const std::optional<Motifs>& motifs, const Context& context, const MoveList& moves,
                     int32_t owner, std::vector<Column>& columns) const {
     if (spec_.move_features) {
       FeatureWriter out(columns[MoveFeatures].ints, moves.size(), moves_.slots);
-      write_move_features(view, moves, out);
+      write_move_features(view, motifs, moves, out);
     }
     const double usual = usual_think_share(context);
     const std::array<float, 3> timing = {static_cast<float>(std::log(usual / (1 - usual))),

@@ -78,7 +78,7 @@ void write_piece(const BoardView& view, const Sides& sides, Square square, Featu
 
 }  // namespace
 
-void write_square_features(const BoardView& view, FeatureWriter& out) {
+void write_square_features(const BoardView& view, const std::optional<Motifs>& motifs, FeatureWriter& out) {
   const Position& position = view.position;
   const Sides sides = {SideMaps(view, White), SideMaps(view, Black)};
   for (Square square = 0; square < 64; ++square) {
@@ -99,6 +99,7 @@ void write_square_features(const BoardView& view, FeatureWriter& out) {
       return (position.pieces(color, Pawn) & file_mask(file_of(square))) == 0 ? 1 : 0;
     };
     out.choice(open_for(White) + 2 * open_for(Black) - 1, 3);
+    if (motifs) motifs->write_square(square, out);
     out.end_row();
   }
 }
