@@ -10,7 +10,7 @@ else()
   hunch_sources(core_sources src/util src/net src/report src/chess src/engine src/data src/model
                 src/convert src/runtime src/predict src/play src/eval src/uci src/bot)
   # The part of train/ that makes examples.
-  set(feeding_sources config label_targets loader mixer run_estimate sampler training_data)
+  set(feeding_sources config label_targets loader mirror mixer run_estimate sampler training_data)
   list(TRANSFORM feeding_sources REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/train/\\1.cpp")
 endif()
 if(WIN32)

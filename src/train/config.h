@@ -32,6 +32,7 @@ struct DataConfig {
   std::vector<std::string> test;
   std::string curriculum;
   bool single_pass = false;
+  double mirror = 0;
 
   void fields(auto&& field) {
     field("paths", paths, "Datasets, and files or folders that `data build` reads");
@@ -61,6 +62,8 @@ struct DataConfig {
     field("test", test, "Validate on these, in place of the games that are held out");
     field("curriculum", curriculum, "'depth' puts shallow labels first; empty for a shuffle");
     field("single_pass", single_pass, "Refuse a run that would see a position twice");
+    field("mirror", mirror, "Share shown with left and right changed over, where nobody can castle",
+          Range{0, 1});
   }
 };
 

@@ -6,6 +6,7 @@
 #include "model/network.h"
 #include "model/think_time.h"
 #include "train/label_targets.h"
+#include "train/mirror.h"
 #include "train/run_estimate.h"
 #include "util/random.h"
 
@@ -107,7 +108,7 @@ Loader::Loader(std::span<const Source> sources, const Encoder& encoder, const Ru
 void Loader::append(const GameRecord& record, Sampler::Drawn drawn, uint64_t number,
                     Examples& examples) const {
   thread_local Game game;
-  const auto [ply, label] = drawn;
+  auto [ply, label] = drawn;
 
   Random random(seed_, number);
   Context context = config_.model.engine_trained ? Context{} : record.context(ply);
@@ -124,6 +125,11 @@ void Loader::append(const GameRecord& record, Sampler::Drawn drawn, uint64_t num
 
   std::optional<Move> target = label == nullptr ? record.moves[ply] : move_to_learn(*label);
   check_moves(game.position(), target, label);
+  Label image;
+  if (training_ && config_.data.mirror > 0 && random.chance(config_.data.mirror) && mirror(game)) {
+    if (target) target = target->mirrored();
+    if (label != nullptr) label = &(image = mirrored(*label));
+  }
   // With a pass for each move, an example is one of the scored moves.
   if (encoder_.row_per_move())
     target = label->moves[random.below(static_cast<int>(label->moves.size()))].move;

@@ -37,6 +37,13 @@ void check_order(const RunConfig& config) {
   }
 }
 
+void check_mirror(const RunConfig& config, const Encoder& encoder) {
+  if (config.data.mirror == 0) return;
+  if (encoder.reads_whole_game()) fail("data.mirror does not fit a model that reads whole games");
+  if (config.model.future_plies > 0 || !config.model.side_heads.empty())
+    fail("data.mirror does not go with model.future_plies or model.side_heads");
+}
+
 }  // namespace
 
 RunConfig resolve_config(const Json& preset) {
@@ -66,7 +73,9 @@ RunConfig resolve_config(const Json& preset) {
   for (const std::string& head : config.model.side_heads) side_losses().at(head);
   const Filter filter(config.data.filter);
   if (!config.data.split.empty()) Split{.by = config.data.split}.by_time();
-  const Graph graph = build_network(config.model, *make_encoder(config.model));
+  const auto encoder = make_encoder(config.model);
+  check_mirror(config, *encoder);
+  const Graph graph = build_network(config.model, *encoder);
   frozen_parameters(train, graph);
   train.is_native();
   return config;

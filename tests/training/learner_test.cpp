@@ -216,6 +216,16 @@ TEST_F(Learning, InFp16AStepThatOverflowsIsTakenAgainAtALowerScale) {
   EXPECT_NEAR(rounded.at("gradient_norm"), exact, 0.02 * exact);
 }
 
+TEST_F(Learning, MirroringMovesTheTargetWithTheBoard) {
+  config.data.paths = {
+      folder.write("ending.pgn", "[FEN \"7k/8/8/8/8/8/1P6/K7 w - - 0 1\"]\n1. b4 *\n").string()};
+  data.emplace(config.data, folder / "ending", 1);
+  config.data.mirror = 1;
+  const auto pawn_push_on = [](int file) { return 64 * square_at(file, 1) + square_at(file, 3); };
+  EXPECT_EQ(load(0, 1, true)[0].square_pair[0], pawn_push_on(6));
+  EXPECT_EQ(load(0, 1, false)[0].square_pair[0], pawn_push_on(1));
+}
+
 TEST_F(Learning, RanksShareOutABatch) {
   const Loader loader(data->train(), *encoder, config, side_losses(), 0, true);
   const auto moves_of = [&](int size) {
