@@ -57,6 +57,7 @@ struct ModelSpec {
   std::vector<std::string> extra_features = {};
   bool history = true;
   bool motifs = false;
+  bool move_messages = false;
 
   bool has_policy() const { return !equals_ignoring_case(policy, "none"); }
   bool answers_from_first_token() const {
@@ -120,6 +121,7 @@ struct ModelSpec {
     field("extra_features", extra_features, "Square features that an extension adds");
     field("history", history, "Show the moves that led here; without it, only the position");
     field("motifs", motifs, "Add forks, overloads, traps and pawn structure to the features");
+    field("move_messages", move_messages, "Tell each square of the moves from it and to it");
   }
 };
 

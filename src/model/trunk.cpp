@@ -8,6 +8,17 @@
 namespace hunch {
 namespace {
 
+/// Adds to each square what the legal moves from it and to it would do.
+Value add_move_messages(Graph& graph, const ModelSpec& spec, Value x) {
+  const Value moves = graph.activate(
+      embedding(graph, "embed.moves", "move_features", spec.width, 0.1F), Activation::Relu);
+  for (const std::string end : {"departures", "arrivals"}) {
+    const Value messages = dense(graph, "embed." + end, moves, spec.width, Role::Residual, false);
+    x = graph.add(x, graph.embed(messages, graph.input(end)));
+  }
+  return x;
+}
+
 Value embed_squares(Graph& graph, const ModelSpec& spec) {
   Value x = embedding(graph, "embed.pieces", "pieces", spec.width, 0.1F);
   if (spec.square_features)
@@ -19,7 +30,7 @@ Value embed_squares(Graph& graph, const ModelSpec& spec) {
   if (const Value marks = graph.input("history_marks"); graph.width(marks) > 0) {
     x = graph.add(x, dense(graph, "embed.marks", marks, spec.width, Role::Input, false));
   }
-  return x;
+  return spec.move_messages ? add_move_messages(graph, spec, x) : x;
 }
 
 Value embed_tokens(Graph& graph, const ModelSpec& spec) {

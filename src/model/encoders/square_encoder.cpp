@@ -24,8 +24,23 @@ enum ColumnIndex : uint8_t {
   MoveTiming,
   MoveOwner,
   ExtraFeatures,
+  Departures,
+  Arrivals,
   ColumnCount
 };
+
+/// Appends, for each square, the rows of the first `slots` moves that have it as their `end`.
+void list_by_square(const MoveList& moves, Color mover, Square (Move::*end)() const, int slots,
+                    int32_t row, std::vector<int32_t>& out) {
+  const size_t start = out.size();
+  out.resize(start + 64 * static_cast<size_t>(slots), FeatureWriter::kAbsent);
+  std::array<int, 64> listed{};
+  for (const Move move : moves) {
+    const Square square = (move.relative_to(mover).*end)();
+    if (listed[square] < slots) out[start + (square * slots + listed[square]++)] = row;
+    ++row;
+  }
+}
 
 int policy_index(Move move) {
   if (move.promotion() == NoPiece) return move.from() * kMovesPerSquare + move.to();
@@ -77,7 +92,9 @@ class SquareEncoder : public Encoder {
             {"move_index", {Axis::Moves}, true},
             {"move_timing", {Axis::Moves, 3}},
             {"move_owner", {Axis::Moves}, true},
-            {"extra_features", {Axis::Batch, 64, extra_.slots}, true, extra_.vocabulary}};
+            {"extra_features", {Axis::Batch, 64, extra_.slots}, true, extra_.vocabulary},
+            {"departures", {Axis::Batch, 64, spec_.move_messages ? kMostDepartures : 0}, true},
+            {"arrivals", {Axis::Batch, 64, spec_.move_messages ? kMostArrivals : 0}, true}};
   }
 
   Color point_of_view(Color mover) const override { return mover; }
@@ -92,11 +109,19 @@ class SquareEncoder : public Encoder {
     append_squares(view, motifs, batch.columns);
     write_globals_(view, context, batch.columns[Globals].floats);
     append_moves(view, motifs, context, moves, static_cast<int32_t>(batch.sizes.batch), batch.columns);
+    if (spec_.move_messages) {
+      const auto first = static_cast<int32_t>(batch.sizes.moves);
+      list_by_square(moves, view.mover, &Move::from, kMostDepartures, first, batch.columns[Departures].ints);
+      list_by_square(moves, view.mover, &Move::to, kMostArrivals, first, batch.columns[Arrivals].ints);
+    }
     ++batch.sizes.batch;
     batch.sizes.moves += moves.size();
   }
 
  private:
+  static constexpr int kMostDepartures = 27;  ///< A queen's.
+  static constexpr int kMostArrivals = 12;
+
   std::optional<Motifs> find_motifs(const BoardView& view) const {
     return spec_.motifs ? std::optional<Motifs>(view) : std::nullopt;
   }
