@@ -212,6 +212,8 @@ TEST(Parity, EachSwitchOnItsOwn) {
                              "square_features=false",
                              "move_features=false",
                              "history_planes=2",
+                             "motifs=true",
+                             "move_messages=true",
                              "film=true",
                              "dynamic_bias=8",
                              "gated_ffn=true",
