@@ -96,10 +96,7 @@ void refuse_other_archives(std::string_view head, const std::string& name) {
   constexpr std::array kArchives = {std::pair{"PK\3\4"sv, "zip"}, std::pair{"\3757zXZ"sv, "xz"},
                                     std::pair{"7z\xBC\xAF"sv, "7z"}, std::pair{"Rar!"sv, "rar"}};
   for (const auto& [magic, kind] : kArchives) {
-    if (head.starts_with(magic)) {
-      fail("{} is a {} archive: unpack it first (zstd, gzip and bzip2 are read directly)", name,
-           kind);
-    }
+    if (head.starts_with(magic)) fail("{} is a {} archive: unpack it first", name, kind);
   }
 }
 
