@@ -177,7 +177,8 @@ Position Position::relative_to(Color color) const {
 
 Position Position::mirrored() const {
   Position image;
-  for (const Square square : Squares(occupied())) image.put(square ^ 7, color_at(square), type_at(square));
+  for (const Square square : Squares(occupied()))
+    image.put(square ^ 7, color_at(square), type_at(square));
   image.en_passant_ = en_passant_ == kNoSquare ? kNoSquare : en_passant_ ^ 7;
   image.halfmove_clock_ = halfmove_clock_;
   image.move_number_ = move_number_;

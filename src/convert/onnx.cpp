@@ -219,8 +219,11 @@ class Exporter {
   }
 
   std::string embed(const Node& node) {
+    std::string table = plain(node.inputs[0]);
+    if (graph_.shape(node.inputs[0]).size() > 2)
+      table = reshape(table, {-1, graph_.width(node.inputs[0])});
     // An empty slot's -1 picks the row of zeros that is put at the end.
-    const std::string table = out_.node("Pad", {plain(node.inputs[0]), out_.list({0, 0, 1, 0})});
+    table = out_.node("Pad", {table, out_.list({0, 0, 1, 0})});
     const std::string rows = out_.node("Gather", {table, plain(node.inputs[1])});
     if (graph_.width(node.inputs[1]) == 1) return out_.node("Squeeze", {rows, out_.list({-2})});
     return out_.node("ReduceSum", {rows, out_.list({-2})}, {{"keepdims", int64_t{0}}});

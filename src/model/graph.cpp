@@ -184,7 +184,7 @@ Value Graph::scale(Value x, float factor) {
 }
 
 Value Graph::embed(Value table, Value slots) {
-  require(shape(table).size() == 2, "embed takes [rows, width]", {{table}});
+  require(shape(table).size() >= 2, "embed takes [rows..., width]", {{table}});
   return append(
       {.op = Op::Embed, .inputs = {table, slots}, .shape = with_last(shape(slots), width(table))});
 }

@@ -150,6 +150,7 @@ class Graph {
   Value multiply(Value a, Value b);
   Value scale(Value x, float factor);
   /// The sum of the table's rows that the last axis of `slots` names. A slot of -1 is empty.
+  /// The table may be computed, and its rows are numbered as in gather().
   Value embed(Value table, Value slots);
   /// Rows of `x`, numbered through all its leading axes, in the shape of `rows`.
   Value gather(Value x, Value rows);

@@ -44,10 +44,28 @@ Value from_times_to(Graph& graph, const std::string& name, Value tokens, int wid
   return graph.scale(graph.matmul(from, to, true), 1 / std::sqrt(static_cast<float>(width)));
 }
 
+/// The second layer, in which each move also sees a mean of all the position's moves, weighted by
+/// a first guess at which of them matter.
+Value second_layer_in_context(Graph& graph, Value first) {
+  const int64_t width = graph.width(first);
+  const Value owner = graph.input("move_owner");
+  const Value hidden = graph.activate(first, Activation::Relu);
+  const Value interest = dense(graph, "policy.interest", hidden, 1, Role::Logits, false);
+  // The sigmoid of a log-probability is p / (1 + p).
+  const Value weight = graph.activate(graph.move_log_softmax(interest, owner), Activation::Sigmoid);
+  const Value mean = graph.embed(graph.multiply(hidden, weight), graph.input("position_moves"));
+  const Value context =
+      graph.gather(dense(graph, "policy.context", mean, width, Role::Residual, false), owner);
+  return graph.activate(graph.add(dense(graph, "policy.hidden", hidden, width), context),
+                        Activation::Relu);
+}
+
 /// What the heads that score each legal move with a network have in common.
 struct MoveNetwork {
   MoveNetwork(Graph& graph, const ModelSpec& spec, HeadInput input)
-      : moves(graph, spec, "policy", input), hidden(second_layer(graph, "policy", moves.sum)) {}
+      : moves(graph, spec, "policy", input),
+        hidden(spec.move_context ? second_layer_in_context(graph, moves.sum)
+                                 : second_layer(graph, "policy", moves.sum)) {}
 
   MoveLayer moves;
   Value hidden;

@@ -29,9 +29,6 @@ void check_spec(const ModelSpec& spec, const Graph& graph, const Encoder& encode
   };
   refuse(!graph.has_input("extra_features") && !spec.extra_features.empty(), "extra_features");
   refuse(!graph.has_input("history_marks") && !spec.history, "history");
-  refuse(!graph.has_input("history_marks") && spec.motifs, "motifs");
-  refuse(!graph.has_input("history_marks") && spec.move_messages, "move_messages");
-  if (spec.move_messages && !spec.move_features) fail("model.move_messages needs model.move_features");
   if (is_maia(graph)) {
     // Their networks are fixed but for their sizes.
     const Json usual = write_settings(ModelSpec{});

@@ -58,6 +58,8 @@ struct ModelSpec {
   bool history = true;
   bool motifs = false;
   bool move_messages = false;
+  int attack_messages = 0;
+  bool move_context = false;
 
   bool has_policy() const { return !equals_ignoring_case(policy, "none"); }
   bool answers_from_first_token() const {
@@ -122,6 +124,9 @@ struct ModelSpec {
     field("history", history, "Show the moves that led here; without it, only the position");
     field("motifs", motifs, "Add forks, overloads, traps and pawn structure to the features");
     field("move_messages", move_messages, "Tell each square of the moves from it and to it");
+    field("attack_messages", attack_messages, "Width of what each block sends along attacks",
+          Range{0, 8192});
+    field("move_context", move_context, "Let each move see the others, the likeliest most");
   }
 };
 

@@ -30,7 +30,7 @@ Value embed_squares(Graph& graph, const ModelSpec& spec) {
   if (const Value marks = graph.input("history_marks"); graph.width(marks) > 0) {
     x = graph.add(x, dense(graph, "embed.marks", marks, spec.width, Role::Input, false));
   }
-  return spec.move_messages ? add_move_messages(graph, spec, x) : x;
+  return spec.move_messages && spec.move_features ? add_move_messages(graph, spec, x) : x;
 }
 
 Value embed_tokens(Graph& graph, const ModelSpec& spec) {

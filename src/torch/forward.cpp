@@ -32,7 +32,8 @@ at::Tensor gather_rows(const at::Tensor& x, const at::Tensor& rows) {
   return table.index_select(0, rows.reshape({-1}));
 }
 
-at::Tensor embed(const at::Tensor& table, const at::Tensor& slots, at::ScalarType dtype) {
+at::Tensor embed(const at::Tensor& x, const at::Tensor& slots, at::ScalarType dtype) {
+  const at::Tensor table = x.reshape({-1, x.size(-1)});
   // With a row of zeros in front, an empty slot needs no special case.
   const at::Tensor padded = at::constant_pad_nd(table, {0, 0, 1, 0});
   const at::Tensor rows = slots.reshape({-1, slots.size(-1)}) + 1;

@@ -41,7 +41,10 @@ TEST(Graph, SharesByNameCountsAndPrunes) {
 class Encoders : public testing::TestWithParam<ModelSpec> {};
 
 INSTANTIATE_TEST_SUITE_P(All, Encoders,
-                         testing::Values(ModelSpec{.motifs = true},
+                         testing::Values(ModelSpec{.motifs = true,
+                                                   .move_messages = true,
+                                                   .attack_messages = 8,
+                                                   .move_context = true},
                                          ModelSpec{.encoder = "chessbook", .history_planes = 7},
                                          ModelSpec{.encoder = "board"}, ModelSpec{.encoder = "fen"},
                                          ModelSpec{.encoder = "gpt"},

@@ -13,7 +13,8 @@
 namespace hunch {
 
 /// A row for each of the 64 squares, with `motifs` if there are any.
-void write_square_features(const BoardView& view, const std::optional<Motifs>& motifs, FeatureWriter& out);
+void write_square_features(const BoardView& view, const std::optional<Motifs>& motifs,
+                           FeatureWriter& out);
 
 /// Makes the same calls on `out` for every square, and leaves ending the row to its caller.
 using SquareFeature = void (*)(const BoardView& view, Square square, FeatureWriter& out);
@@ -23,7 +24,8 @@ Registry<SquareFeature>& extra_features();
 
 /// A row for each move. `moves` are the game's own, not flipped. No feature looks further than
 /// the move itself, the replies to it, static exchange, and mate in one by either side.
-void write_move_features(const BoardView& view, const std::optional<Motifs>& motifs, const MoveList& moves, FeatureWriter& out);
+void write_move_features(const BoardView& view, const std::optional<Motifs>& motifs,
+                         const MoveList& moves, FeatureWriter& out);
 
 /// Appends ratings, clocks and the state of the game, each roughly within -1 to 1.
 void write_global_features(const BoardView& view, const Context& context, std::vector<float>& out);

@@ -1,5 +1,5 @@
-// The features that `model.motifs` adds to the rows of squares and of moves: checks and forks in the
-// air, overloaded and trapped pieces, pawn structure, and what was overlooked a move ago.
+// The features that `model.motifs` adds to the rows of squares and of moves: checks and forks in
+// the air, overloaded and trapped pieces, pawn structure, and what was overlooked a move ago.
 #pragma once
 
 #include "model/encoders/board_view.h"
@@ -25,7 +25,7 @@ class Motifs {
 
   const BoardView& view_;
   std::array<Force, 2> forces_;
-  std::array<Bitboard, 2> x_rayed_{};  ///< By each colour's sliders, through one piece.
+  std::array<Bitboard, 2> x_rayed_{};     ///< By each colour's sliders, through one piece.
   std::array<Bitboard, 2> pawn_range_{};  ///< What each colour's pawns might ever attack.
   /// The pieces that hang now, and already did when the other side last moved.
   Bitboard spared_ = 0;

@@ -208,7 +208,8 @@ class MoveDescriber {
 
 }  // namespace
 
-void write_move_features(const BoardView& view, const std::optional<Motifs>& motifs, const MoveList& moves, FeatureWriter& out) {
+void write_move_features(const BoardView& view, const std::optional<Motifs>& motifs,
+                         const MoveList& moves, FeatureWriter& out) {
   const Baseline baseline(view, moves);
   for (const Move move : moves) MoveDescriber(view, baseline, move).write(motifs, out);
 }

@@ -60,7 +60,8 @@ void write_evasions(const Change& change, FeatureWriter& out) {
     }
   }
   out.grouped_if(check, 3 * captures + blocks, 12, flights, 3);
-  out.grouped_if(check, change.type, 6, 2 * change.safe + (distance(change.move.to(), after.king(Black)) == 1 ? 1 : 0), 4);
+  out.grouped_if(check, change.type, 6,
+                 2 * change.safe + (distance(change.move.to(), after.king(Black)) == 1 ? 1 : 0), 4);
 }
 
 /// The cheapest piece that could take the moved one, and what it would then leave behind.
@@ -79,7 +80,8 @@ void write_lure(const Change& change, FeatureWriter& out) {
   out.grouped_if(taken && duty.pieces > 0, change.safe, 2, bucket(duty.dearest, {3, 5, 9}), 4);
   out.choice_if(taken && duty.stops_check, change.safe, 2);
   int behind = -1;
-  const Bitboard dear = after.pieces(Black) & (after.pieces(Rook) | after.pieces(Queen) | after.pieces(King));
+  const Bitboard dear =
+      after.pieces(Black) & (after.pieces(Rook) | after.pieces(Queen) | after.pieces(King));
   for (const Square square : Squares(taken ? dear : 0)) {
     if (has(after.shields(square, after.pieces(White) & ~bit(to)), taker))
       behind = std::max(behind, after.type_at(square) - Rook);
@@ -122,9 +124,11 @@ void write_targets(const Change& change, FeatureWriter& out) {
     if (behind == 0) continue;
     const int hidden = prize(first_square(behind));
     // A piece that is defended only by the one in front of it is loose once that has moved.
-    const bool abandoned = has(after.attacks_from(target) & ~change.forces[Black].twice, first_square(behind));
+    const bool abandoned =
+        has(after.attacks_from(target) & ~change.forces[Black].twice, first_square(behind));
     if (gain > hidden) {
-      skewered = std::max(skewered, abandoned ? kPieceValues[after.type_at(first_square(behind))] : hidden);
+      skewered = std::max(skewered,
+                          abandoned ? kPieceValues[after.type_at(first_square(behind))] : hidden);
     } else if (hidden > 0) {
       pinned = std::max(pinned, kPieceValues[kind]);
     }
@@ -135,7 +139,8 @@ void write_targets(const Change& change, FeatureWriter& out) {
 
   const Bitboard bound = attacks & after.pinned(Black);
   out.choice_if(bound != 0, change.safe + (type == Pawn ? 2 : 0), 4);
-  out.grouped_if(type != Pawn, type, 6, bucket(count(retreats(after, change.forces, to)), {1, 2, 4, 7}), 5);
+  out.grouped_if(type != Pawn, type, 6,
+                 bucket(count(retreats(after, change.forces, to)), {1, 2, 4, 7}), 5);
 }
 
 void write_structure(const Change& change, FeatureWriter& out) {
@@ -174,15 +179,21 @@ void write_structure(const Change& change, FeatureWriter& out) {
   }
   const Square home = change.before.king(White);
   out.grouped_if(!king && std::min(distance(from, home), distance(to, home)) <= 2,
-                 change.type == Pawn ? 1 : 0, 2, bucket(distance(to, home) - distance(from, home), {0, 1}), 3);
+                 change.type == Pawn ? 1 : 0, 2,
+                 bucket(distance(to, home) - distance(from, home), {0, 1}), 3);
 }
 
 }  // namespace
 
 void Motifs::write_move(Move move, const Position& after, int exchange, FeatureWriter& out) const {
   const Position& before = view_.position;
-  const Change change{before, after, forces_, find_forces(after), move,
-                      before.type_at(move.from()), exchange >= 0 ? 1 : 0};
+  const Change change{before,
+                      after,
+                      forces_,
+                      find_forces(after),
+                      move,
+                      before.type_at(move.from()),
+                      exchange >= 0 ? 1 : 0};
   write_chances(change, out);
   write_evasions(change, out);
   write_lure(change, out);
@@ -192,7 +203,8 @@ void Motifs::write_move(Move move, const Position& after, int exchange, FeatureW
 }
 
 /// People tend to overlook now what they overlooked a move ago, and to notice what is new.
-void Motifs::write_memory(Move move, const Position& after, int exchange, FeatureWriter& out) const {
+void Motifs::write_memory(Move move, const Position& after, int exchange,
+                          FeatureWriter& out) const {
   const Position& before = view_.position;
   const bool same = last_turn_ && last_turn_->is_legal(move) &&
                     last_turn_->type_at(move.from()) == before.type_at(move.from()) &&

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "model/encoders/features.h"
+#include "model/encoders/links.h"
 #include "model/spec.h"
 #include "model/think_time.h"
 
@@ -26,21 +27,10 @@ enum ColumnIndex : uint8_t {
   ExtraFeatures,
   Departures,
   Arrivals,
+  Contacts,
+  PositionMoves,
   ColumnCount
 };
-
-/// Appends, for each square, the rows of the first `slots` moves that have it as their `end`.
-void list_by_square(const MoveList& moves, Color mover, Square (Move::*end)() const, int slots,
-                    int32_t row, std::vector<int32_t>& out) {
-  const size_t start = out.size();
-  out.resize(start + 64 * static_cast<size_t>(slots), FeatureWriter::kAbsent);
-  std::array<int, 64> listed{};
-  for (const Move move : moves) {
-    const Square square = (move.relative_to(mover).*end)();
-    if (listed[square] < slots) out[start + (square * slots + listed[square]++)] = row;
-    ++row;
-  }
-}
 
 int policy_index(Move move) {
   if (move.promotion() == NoPiece) return move.from() * kMovesPerSquare + move.to();
@@ -93,8 +83,10 @@ class SquareEncoder : public Encoder {
             {"move_timing", {Axis::Moves, 3}},
             {"move_owner", {Axis::Moves}, true},
             {"extra_features", {Axis::Batch, 64, extra_.slots}, true, extra_.vocabulary},
-            {"departures", {Axis::Batch, 64, spec_.move_messages ? kMostDepartures : 0}, true},
-            {"arrivals", {Axis::Batch, 64, spec_.move_messages ? kMostArrivals : 0}, true}};
+            {"departures", {Axis::Batch, 64, spec_.move_messages ? kDepartureSlots : 0}, true},
+            {"arrivals", {Axis::Batch, 64, spec_.move_messages ? kArrivalSlots : 0}, true},
+            {"contacts", {Axis::Batch, 64, spec_.attack_messages > 0 ? kContactSlots : 0}, true},
+            {"position_moves", {Axis::Batch, spec_.move_context ? kMoveSlots : 0}, true}};
   }
 
   Color point_of_view(Color mover) const override { return mover; }
@@ -108,25 +100,20 @@ class SquareEncoder : public Encoder {
     const auto motifs = find_motifs(view);
     append_squares(view, motifs, batch.columns);
     write_globals_(view, context, batch.columns[Globals].floats);
-    append_moves(view, motifs, context, moves, static_cast<int32_t>(batch.sizes.batch), batch.columns);
-    if (spec_.move_messages) {
-      const auto first = static_cast<int32_t>(batch.sizes.moves);
-      list_by_square(moves, view.mover, &Move::from, kMostDepartures, first, batch.columns[Departures].ints);
-      list_by_square(moves, view.mover, &Move::to, kMostArrivals, first, batch.columns[Arrivals].ints);
-    }
+    append_moves(view, motifs, context, moves, static_cast<int32_t>(batch.sizes.batch),
+                 batch.columns);
+    append_links(view, moves, batch);
     ++batch.sizes.batch;
     batch.sizes.moves += moves.size();
   }
 
  private:
-  static constexpr int kMostDepartures = 27;  ///< A queen's.
-  static constexpr int kMostArrivals = 12;
-
   std::optional<Motifs> find_motifs(const BoardView& view) const {
     return spec_.motifs ? std::optional<Motifs>(view) : std::nullopt;
   }
 
-  void append_squares(const BoardView& view, const std::optional<Motifs>& motifs, std::vector<Column>& columns) const {
+  void append_squares(const BoardView& view, const std::optional<Motifs>& motifs,
+                      std::vector<Column>& columns) const {
     for (Square square = 0; square < 64; ++square) {
       const PieceType type = view.position.type_at(square);
       columns[Pieces].ints.push_back(
@@ -154,8 +141,9 @@ class SquareEncoder : public Encoder {
     }
   }
 
-  void append_moves(const BoardView& view, const std::optional<Motifs>& motifs, const Context& context, const MoveList& moves,
-                    int32_t owner, std::vector<Column>& columns) const {
+  void append_moves(const BoardView& view, const std::optional<Motifs>& motifs,
+                    const Context& context, const MoveList& moves, int32_t owner,
+                    std::vector<Column>& columns) const {
     if (spec_.move_features) {
       FeatureWriter out(columns[MoveFeatures].ints, moves.size(), moves_.slots);
       write_move_features(view, motifs, moves, out);
@@ -175,6 +163,17 @@ class SquareEncoder : public Encoder {
       for (const float value : timing) columns[MoveTiming].floats.push_back(value);
       columns[MoveOwner].ints.push_back(owner);
     }
+  }
+
+  void append_links(const BoardView& view, const MoveList& moves, Batch& batch) const {
+    const auto first = static_cast<int32_t>(batch.sizes.moves);
+    if (spec_.move_messages) {
+      list_departures(moves, view.mover, first, batch.columns[Departures].ints);
+      list_arrivals(moves, view.mover, first, batch.columns[Arrivals].ints);
+    }
+    if (spec_.attack_messages > 0)
+      list_contacts(view, static_cast<int32_t>(batch.sizes.batch), batch.columns[Contacts].ints);
+    if (spec_.move_context) list_moves(moves, first, batch.columns[PositionMoves].ints);
   }
 
   ModelSpec spec_;

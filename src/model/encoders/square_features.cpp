@@ -78,7 +78,8 @@ void write_piece(const BoardView& view, const Sides& sides, Square square, Featu
 
 }  // namespace
 
-void write_square_features(const BoardView& view, const std::optional<Motifs>& motifs, FeatureWriter& out) {
+void write_square_features(const BoardView& view, const std::optional<Motifs>& motifs,
+                           FeatureWriter& out) {
   const Position& position = view.position;
   const Sides sides = {SideMaps(view, White), SideMaps(view, Black)};
   for (Square square = 0; square < 64; ++square) {

@@ -18,7 +18,8 @@ Bitboard x_rays(const BoardView& view, Color color) {
 
 Bitboard pawn_range(const Position& position, Color color) {
   Bitboard squares = pawn_attacks(color, position.pieces(color, Pawn));
-  for (const int ranks : {8, 16, 32}) squares |= color == White ? squares << ranks : squares >> ranks;
+  for (const int ranks : {8, 16, 32})
+    squares |= color == White ? squares << ranks : squares >> ranks;
   return squares;
 }
 
@@ -94,7 +95,8 @@ void Motifs::write_pawns(Square square, FeatureWriter& out) const {
       pawn && is_passed_pawn(position, color, square) && outruns_king(position, color, square),
       color, 2);
   // An outpost: backed by a pawn, and out of the range of the other side's.
-  for (const Color side : kColors) out.flag(has(forces_[side].attacks[Pawn] & ~pawn_range_[~side], square));
+  for (const Color side : kColors)
+    out.flag(has(forces_[side].attacks[Pawn] & ~pawn_range_[~side], square));
 }
 
 }  // namespace hunch

@@ -37,6 +37,15 @@ Value attention_layer(Graph& graph, const ModelSpec& spec, const std::string& na
                Role::Residual, spec.biases);
 }
 
+/// Each square hears from the pieces that bear on it, and each piece from those that it bears on.
+Value attack_messages(Graph& graph, const ModelSpec& spec, const std::string& name, Value x) {
+  const int64_t width = spec.attack_messages;
+  const Value sent = graph.activate(dense(graph, name + ".send", x, 2 * width), Activation::Relu);
+  const Value received =
+      graph.embed(graph.reshape(sent, {Axis::Batch, 2 * 64, width}), graph.input("contacts"));
+  return dense(graph, name + ".receive", received, spec.width, Role::Residual, false);
+}
+
 Value feed_forward(Graph& graph, const ModelSpec& spec, const std::string& name, Value x) {
   const auto activation =
       static_cast<Activation>(index_of_name("activation", spec.activation, kActivationNames));
@@ -66,6 +75,8 @@ Stream transformer_block(Graph& graph, const ModelSpec& spec, const std::string&
   add_branch(graph, spec,
              attention_layer(graph, spec, name + ".attention", {normalized, stream.condition}),
              stream);
+  if (spec.attack_messages > 0 && graph.has_input("contacts") && graph.shape(normalized)[1] == 64)
+    add_branch(graph, spec, attack_messages(graph, spec, name, normalized), stream);
   add_branch(graph, spec,
              feed_forward(graph, spec, name + ".ffn",
                           normalized_tokens(graph, spec, name + ".ffn_norm", stream)),
