@@ -56,9 +56,9 @@ Json time_predictions(const Options& options) {
   };
   Batch batch;
   const auto encode_all = [&] {
-    for (const auto& [game, context] : queries) {
+    for (const Query& query : queries) {
       batch.clear();
-      encoder->append(*game, context, MoveList(game->position()), batch);
+      encoder->append(*query.game, query.context, MoveList(query.game->position()), batch);
     }
   };
   const PeakLoop peak(precision);

@@ -54,6 +54,7 @@ void run(const Options& options) {
   Subjects subjects;
   subjects.engine = std::make_unique<EnginePool>(options.engine);
   const auto predictor = open_predictor(options.model);
+  const auto tutor = open_predictor({std::string(kStrongModel), options.model.options});
   TestSet fitted = options.games.draw();
   fitted.require_games("calibration");
   const TestSet held = hold_out(fitted);
@@ -61,7 +62,7 @@ void run(const Options& options) {
   note(fmt::format("fitting on {} positions, and reporting on {} from other games",
                    with_commas(fitted.positions()), with_commas(held.positions())));
   model.calibration =
-      fit_calibration(gather_cases(*predictor, *subjects.engine, fitted, threads), threads);
+      fit_calibration(gather_cases(*predictor, *tutor, *subjects.engine, fitted, threads), threads);
   model.calibration->origin = {{"weights", model.identity()},
                                {"engine", subjects.engine->description()},
                                {"positions", fitted.positions()}};

@@ -16,11 +16,12 @@ struct CalibrationCase {
   bool balanced = false;
   Cost human;
   std::vector<double> probabilities;
-  std::vector<Cost> costs;  ///< Of the same moves.
+  std::vector<Cost> costs;            ///< Of the same moves.
+  std::vector<double> approval = {};  ///< The tutor's, of the same moves; empty without one.
 };
 
-std::vector<CalibrationCase> gather_cases(const Predictor& predictor, EnginePool& engine,
-                                          const TestSet& set, int threads);
+std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Predictor& tutor,
+                                          EnginePool& engine, const TestSet& set, int threads);
 
 /// Brings expected centipawn loss, blunders and mistakes as near as it can to the humans', in each
 /// rating band and in time trouble. Where there are few cases, it stays near plain sampling.

@@ -51,7 +51,7 @@ std::vector<std::string> Subjects::names_with_bare_fen() const {
 std::vector<Prediction> Subjects::predict_with_bare_fen(const Moment& moment) const {
   std::vector<Prediction> predictions;
   const auto ask = [&](const Game& game) {
-    for (const auto& model : models) predictions.push_back(model->predict(game, moment.context));
+    for (const auto& model : models) predictions.push_back(model->estimate(game, moment.context));
   };
   ask(moment.game);
   if (bare_fen) ask(Game(moment.game.position()));

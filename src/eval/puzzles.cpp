@@ -44,7 +44,7 @@ std::vector<double> attempt(const Predictor& model, const GameRecord& puzzle,
   Game game(puzzle.start);
   for (const Label& label : puzzle.labels) {
     game.follow(puzzle.moves, label.ply);
-    const Move move = model.predict(game, context).moves.at(0).move;
+    const Move move = model.estimate(game, context).moves.at(0).move;
     if (move == label.best) continue;
     const bool mates = is_checkmate(game.position().after(move));
     return {mates ? 1.0 : 0.0, mates || &label != puzzle.labels.data() ? 1.0 : 0.0};

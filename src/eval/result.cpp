@@ -65,7 +65,7 @@ Measurement measure_result(const Subjects& subjects) {
     std::vector<Observation> seen;
     if (moment.record.info.result == Result::Unknown) return seen;
     for (const auto& model : subjects.models) {
-      const auto wdl = model->predict(moment.game, moment.context).wdl;
+      const auto wdl = model->estimate(moment.game, moment.context).wdl;
       if (!wdl) fail("the model {} does not predict results", model->name());
       seen.push_back(judge(seen.size(), *wdl, moment));
     }

@@ -47,7 +47,7 @@ std::string move_signature(const Model& model) {
   const auto predictor = make_predictor(model, "", {Precision::Fp32});
   std::string moves;
   for (const Game& game : benchmark_games())
-    moves += to_uci(predictor->predict(game, benchmark_context()).moves[0].move);
+    moves += to_uci(predictor->estimate(game, benchmark_context()).moves[0].move);
   return to_hex(hash_bytes(moves));
 }
 

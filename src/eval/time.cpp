@@ -23,7 +23,7 @@ std::vector<Observation> observe_time(const Subjects& subjects, const Moment& mo
       {kFirstOwnBreakdown + 1, steps_below(*moment.context.clock, {300, 120, 30, 10})});
   std::vector<Observation> seen;
   for (const auto& model : subjects.models) {
-    const Prediction prediction = model->predict(moment.game, moment.context);
+    const Prediction prediction = model->estimate(moment.game, moment.context);
     const MovePrediction& move =
         *std::ranges::find(prediction.moves, moment.played(), &MovePrediction::move);
     if (!move.think) fail("the model {} does not predict think times", model->name());

@@ -29,17 +29,43 @@ void Calibration::apply(const Context& context, std::span<double> probabilities)
   for (double& p : probabilities) p /= sum;
 }
 
+double Calibration::lean_at(const Context& context) const {
+  const double rating = std::max(context.elo.value_or(kDefaultElo), kLeanFrom);
+  double below = kLeanFrom;
+  double power = 0;
+  for (size_t i = 0; i < lean.size(); ++i) {
+    if (rating <= kLeanRatings[i])
+      return std::lerp(power, lean[i], (rating - below) / (kLeanRatings[i] - below));
+    below = kLeanRatings[i];
+    power = lean[i];
+  }
+  return power;
+}
+
+void Calibration::apply_lean(const Context& context, std::span<const double> approval,
+                             std::span<double> probabilities) const {
+  const double power = lean_at(context);
+  if (power == 0) return;
+  double sum = 0;
+  for (size_t i = 0; i < probabilities.size(); ++i)
+    sum += probabilities[i] *= std::pow(approval[i], power);
+  for (double& p : probabilities) p /= sum;
+}
+
 Json Calibration::to_json() const {
-  return {{"ratings", kRatings},
-          {"log_temperature", log_temperature},
-          {"log_floor", log_floor},
-          {"hurry", hurry},
+  return {{"ratings", kRatings}, {"log_temperature", log_temperature}, {"log_floor", log_floor},
+          {"hurry", hurry},      {"lean_ratings", kLeanRatings},       {"lean", lean},
           {"origin", origin}};
 }
 
 Calibration Calibration::from_json(const Json& json) {
   try {
-    return {json.at("log_temperature"), json.at("log_floor"), json.at("hurry"), json.at("origin")};
+    const Calibration read = {json.at("log_temperature"), json.at("log_floor"), json.at("hurry"),
+                              json.at("origin"), json.value("lean", decltype(lean){})};
+    if (!std::ranges::all_of(read.lean,
+                             [](double power) { return power >= 0 && power <= kMostLean; }))
+      fail("its calibration is damaged");
+    return read;
   } catch (const Json::exception&) {
     fail("its calibration is damaged");
   }

@@ -60,7 +60,7 @@ bool accepts_draw(const Game& game, const Context& context, const Wdl& wdl) {
 }
 
 bool takes_draw(const Predictor& predictor, const Game& game, Context context, Color asked) {
-  std::optional<Wdl> wdl = predictor.predict(game, context).wdl;
+  std::optional<Wdl> wdl = predictor.estimate(game, context).wdl;
   if (!wdl) return false;
   if (game.position().turn() != asked) {
     std::swap(wdl->win, wdl->loss);

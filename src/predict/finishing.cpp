@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 
 #include "chess/exchange.h"
 #include "chess/movegen.h"
@@ -27,10 +26,6 @@ Waste waste_of(const Game& game, Move move) {
   return seen > 0 ? Waste::Repeats : Waste::None;
 }
 
-bool faces_lone_king(const Position& position) {
-  return !several(position.pieces(~position.turn()));
-}
-
 bool keeps_ahead(const Position& position, const MovePrediction& move) {
   constexpr double kClearlyBetter = 0.6;
   constexpr int kWinningPawns = 2;
@@ -46,49 +41,6 @@ bool keeps_ahead(const Position& position, const MovePrediction& move) {
              kWinningPawns &&
          !has_mate_in_one(after);
 }
-
-class TutoredPredictor : public Predictor {
- public:
-  TutoredPredictor(std::unique_ptr<Predictor> pupil,
-                   std::function<std::unique_ptr<Predictor>()> open_tutor)
-      : pupil_(std::move(pupil)), open_tutor_(std::move(open_tutor)) {}
-
-  std::string name() const override { return pupil_->name(); }
-  bool reads_result() const override { return pupil_->reads_result(); }
-  std::span<const std::string> game_sketches() const override { return pupil_->game_sketches(); }
-
-  void predict(std::span<const Query> queries, std::span<Prediction> predictions) const override {
-    pupil_->predict(queries, predictions);
-    for (size_t i = 0; i < queries.size(); ++i) {
-      if (faces_lone_king(queries[i].game->position())) advise(queries[i], predictions[i].moves);
-    }
-  }
-
- private:
-  void advise(const Query& query, std::span<MovePrediction> moves) const {
-    // Some of the pupil's own play always stays, so that it never becomes an engine.
-    constexpr double kMostTrust = 0.95;
-    const double trust = kMostTrust * finishing_skill(query.context);
-    if (trust == 0 || moves.empty()) return;
-    std::call_once(opened_, [&] { tutor_ = open_tutor_(); });
-    const Prediction advice = tutor_->predict(*query.game, {});
-    // The tutor says which moves make progress, and the pupil which of those look natural.
-    std::array<double, MoveList::kCapacity> agreed;
-    double sum = 0;
-    for (size_t i = 0; i < moves.size(); ++i) {
-      const double p = std::ranges::find(advice.moves, moves[i].move, &MovePrediction::move)->p;
-      sum += agreed[i] = p * p * std::sqrt(moves[i].p_play);
-    }
-    for (size_t i = 0; i < moves.size() && sum > 0; ++i) {
-      moves[i].p_play = std::lerp(moves[i].p_play, agreed[i] / sum, trust);
-    }
-  }
-
-  std::unique_ptr<Predictor> pupil_;
-  std::function<std::unique_ptr<Predictor>()> open_tutor_;
-  mutable std::once_flag opened_;
-  mutable std::unique_ptr<Predictor> tutor_;
-};
 
 }  // namespace
 
@@ -111,6 +63,10 @@ std::bitset<MoveList::kCapacity> moves_that_squander(const Game& game,
   return {};
 }
 
+bool faces_lone_king(const Position& position) {
+  return !several(position.pieces(~position.turn()));
+}
+
 double finishing_skill(const Context& context) {
   constexpr double kBeginner = 700;
   constexpr double kSure = 1400;
@@ -126,11 +82,6 @@ void shun_draws(const Game& game, const Context& context, std::span<MovePredicti
   double sum = 0;
   for (size_t i = 0; i < moves.size(); ++i) sum += moves[i].p_play *= squander[i] ? kept : 1;
   for (MovePrediction& move : moves) move.p_play /= sum;
-}
-
-std::unique_ptr<Predictor> with_tutor(std::unique_ptr<Predictor> pupil,
-                                      std::function<std::unique_ptr<Predictor>()> open_tutor) {
-  return std::make_unique<TutoredPredictor>(std::move(pupil), std::move(open_tutor));
 }
 
 }  // namespace hunch

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <bitset>
-#include <functional>
-#include <memory>
 
 #include "chess/movegen.h"
 #include "predict/predictor.h"
@@ -16,16 +14,12 @@ namespace hunch {
 std::bitset<MoveList::kCapacity> moves_that_squander(const Game& game,
                                                      std::span<const MovePrediction> moves);
 
+bool faces_lone_king(const Position& position);
+
 /// How well people of a rating finish a won game, from 0 to 1.
 double finishing_skill(const Context& context);
 
 /// Makes a human model's `p_play` shun the moves that squander a win, as far as its rating would.
 void shun_draws(const Game& game, const Context& context, std::span<MovePrediction> moves);
-
-/// A human model that takes its technique against a lone king from an engine-trained one. Games
-/// hold too few such endings to learn it from, since people resign them. `open_tutor` is called
-/// when the first one comes up.
-std::unique_ptr<Predictor> with_tutor(std::unique_ptr<Predictor> pupil,
-                                      std::function<std::unique_ptr<Predictor>()> open_tutor);
 
 }  // namespace hunch

@@ -10,6 +10,7 @@
 #include "predict/caching_executor.h"
 #include "predict/finishing.h"
 #include "predict/illegal_mass.h"
+#include "predict/tutor.h"
 #include "runtime/runtime.h"
 #include "util/thread_pool.h"
 
@@ -233,16 +234,15 @@ class NetworkPredictor : public Predictor {
 
 std::unique_ptr<Predictor> make_predictor(const Model& model, const std::string& name,
                                           const PredictorOptions& options) {
-  return std::make_unique<NetworkPredictor>(model, name, options);
+  auto predictor = std::make_unique<NetworkPredictor>(model, name, options);
+  if (model.spec.engine_trained) return predictor;
+  return with_tutor(std::move(predictor), model.calibration,
+                    [options] { return open_predictor({std::string(kStrongModel), options}); });
 }
 
 std::unique_ptr<Predictor> open_predictor(const ModelChoice& choice, const std::string& name) {
-  const Model model = load_model(choice.model);
-  auto predictor = make_predictor(model, name.empty() ? choice.model : name, choice.options);
-  if (model.spec.engine_trained) return predictor;
-  return with_tutor(std::move(predictor), [choice] {
-    return open_predictor({std::string(kStrongModel), choice.options});
-  });
+  return make_predictor(load_model(choice.model), name.empty() ? choice.model : name,
+                        choice.options);
 }
 
 }  // namespace hunch

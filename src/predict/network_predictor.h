@@ -25,7 +25,8 @@ struct PredictorOptions {
   std::string device = {};
 };
 
-/// The model's encoder in front of an executor for its graph.
+/// The model's encoder in front of an executor for its graph. A human model has `strong` as its
+/// tutor (predict/tutor.h).
 std::unique_ptr<Predictor> make_predictor(const Model& model, const std::string& name,
                                           const PredictorOptions& options = {});
 

@@ -49,6 +49,7 @@ struct Prediction {
 struct Query {
   const Game* game;
   Context context;
+  bool for_play = true;  ///< Without it, `p_play` is not to be used, which can save a second pass.
 };
 
 class Predictor {
@@ -71,7 +72,16 @@ class Predictor {
   virtual void predict(std::span<const Query> queries, std::span<Prediction> predictions) const = 0;
 
   Prediction predict(const Game& game, const Context& context) const {
-    const Query query{&game, context};
+    return answer({&game, context});
+  }
+
+  /// The same, for those who have no use for `p_play`.
+  Prediction estimate(const Game& game, const Context& context) const {
+    return answer({&game, context, false});
+  }
+
+ private:
+  Prediction answer(const Query& query) const {
     Prediction prediction;
     predict({&query, 1}, {&prediction, 1});
     return prediction;

@@ -33,6 +33,7 @@ struct DataConfig {
   std::string curriculum;
   bool single_pass = false;
   double mirror = 0;
+  bool untimed_bullet = true;
 
   void fields(auto&& field) {
     field("paths", paths, "Datasets, and files or folders that `data build` reads");
@@ -64,6 +65,7 @@ struct DataConfig {
     field("single_pass", single_pass, "Refuse a run that would see a position twice");
     field("mirror", mirror, "Share shown with left and right changed over, where nobody can castle",
           Range{0, 1});
+    field("untimed_bullet", untimed_bullet, "Show bullet games without their time control too");
   }
 };
 

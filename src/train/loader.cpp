@@ -29,7 +29,9 @@ void replay(const GameRecord& record, int ply, int kept, bool counters, Game& ga
 }
 
 void hide_context(const DataConfig& config, Random& random, Context& context) {
-  const bool untimed = random.chance(config.time_control_dropout);
+  const bool bullet = context.time_control && context.time_control->speed() <= Speed::Bullet;
+  const bool untimed =
+      random.chance(config.time_control_dropout) && (config.untimed_bullet || !bullet);
   if (untimed) context.time_control.reset();
   if (untimed || random.chance(config.clock_dropout))
     context.clock = context.opponent_clock = std::nullopt;

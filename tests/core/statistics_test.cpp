@@ -72,5 +72,33 @@ TEST(Calibration, MatchesEachBandAndTimeTrouble) {
   }
 }
 
+TEST(Calibration, LeansOnTheTutorWhereTheFavouriteIsABlunder) {
+  // No temperature helps here, since the model is as fond of the blunder as of the good move.
+  const Cost blunder = {300, 1, 1};
+  const std::vector<double> approval = {0.2, 1};
+  std::vector<CalibrationCase> cases;
+  for (int i = 0; i < 3000; ++i) {
+    cases.push_back(
+        {{.elo = 2400}, true, i < 600 ? blunder : Cost{}, {0.5, 0.5}, {blunder, {}}, approval});
+  }
+  const Calibration fitted = Calibration::from_json(fit_calibration(cases, 2).to_json());
+  const auto chance_at = [&](int elo) {
+    std::array<double, 2> chances = {0.5, 0.5};
+    fitted.apply_lean({.elo = elo}, approval, chances);
+    return chances[0];
+  };
+  EXPECT_NEAR(chance_at(2400), 0.2, 0.01);
+  EXPECT_EQ(chance_at(Calibration::kLeanFrom), 0.5);
+  for (int elo = 0; elo < 4000; elo += 10) ASSERT_NEAR(chance_at(elo), chance_at(elo + 10), 0.01);
+}
+
+TEST(Calibration, OpensWithoutALeanAndRefusesANegativeOne) {
+  Json json = Calibration{.lean = {1, 1, 1}}.to_json();
+  json["lean"][1] = -1;
+  EXPECT_ERROR(Calibration::from_json(json), "damaged");
+  json.erase("lean");
+  EXPECT_EQ(Calibration::from_json(json).lean_at({.elo = 2400}), 0);
+}
+
 }  // namespace
 }  // namespace hunch

@@ -226,6 +226,20 @@ TEST_F(Learning, MirroringMovesTheTargetWithTheBoard) {
   EXPECT_EQ(load(0, 1, false)[0].square_pair[0], pawn_push_on(1));
 }
 
+TEST_F(Learning, BulletCanKeepItsTimeControl) {
+  const auto globals_of = [&](const std::string& control, bool training) {
+    config.data.paths = {
+        folder.write(control + ".pgn", "[TimeControl \"" + control + "\"]\n1. e4 *\n").string()};
+    data.emplace(config.data, folder / control, 1);
+    return load(0, 1, training)[0].batch.columns[Graph(encoder->inputs()).input("globals")].floats;
+  };
+  config.data.time_control_dropout = 1;
+  EXPECT_EQ(globals_of("60", true), globals_of("600", true));
+  config.data.untimed_bullet = false;
+  EXPECT_EQ(globals_of("60", true), globals_of("60", false));
+  EXPECT_NE(globals_of("600", true), globals_of("600", false));
+}
+
 TEST_F(Learning, RanksShareOutABatch) {
   const Loader loader(data->train(), *encoder, config, side_losses(), 0, true);
   const auto moves_of = [&](int size) {

@@ -48,7 +48,7 @@ double practical_chance(const Predictor& human, Game game, const Context& contex
        std::span(own.moves).first(std::min(own.moves.size(), kLikelyMoves))) {
     if (weight > 0.8) break;
     game.play(move.move);
-    const double next = 1 - human.predict(game, for_opponent(context)).wdl->expected_score();
+    const double next = 1 - human.estimate(game, for_opponent(context)).wdl->expected_score();
     sum += move.p * (game.outcome(false) ? next : (now + next) / 2);
     weight += move.p;
     game.undo();
@@ -87,7 +87,7 @@ Sweep sweep_ratings(const Predictor& human, const Game& game, const Context& con
   std::array<Query, kLadder.size()> queries;
   std::array<Prediction, kLadder.size()> predictions;
   for (size_t rung = 0; rung < kLadder.size(); ++rung) {
-    queries[rung] = {&game, context};
+    queries[rung] = {.game = &game, .context = context, .for_play = false};
     queries[rung].context.elo = queries[rung].context.opponent_elo = kLadder[rung];
   }
   human.predict(queries, predictions);
@@ -121,10 +121,10 @@ Insight study(const Predictor& human, const Judge& judge, const Game& game, cons
     insight.practical = insight.score.mate ? 0 : 0.5;
     return insight;
   }
-  const Prediction own = human.predict(game, context);
+  const Prediction own = human.estimate(game, context);
   Context better = context;
   better.elo = better.opponent_elo = context.elo.value_or(kDefaultElo) + kStronger;
-  const Prediction stronger = human.predict(game, better);
+  const Prediction stronger = human.estimate(game, better);
   if (own.wdl) insight.practical = practical_chance(human, game, context, own);
   if (context.clock || context.time_control) insight.usual_time = usual_time(own.moves);
 
