@@ -1,3 +1,4 @@
+#include "chess/movegen.h"
 #include "chess/notation.h"
 #include "model/encoders/forces.h"
 #include "support/support.h"

@@ -1,6 +1,7 @@
 #include "predict/tutor.h"
 
 #include "predict/network_predictor.h"
+#include "support/networks.h"
 #include "support/support.h"
 
 namespace hunch {
