@@ -77,6 +77,7 @@ TEST(Calibration, LeansOnTheTutorWhereTheFavouriteIsABlunder) {
   const Cost blunder = {300, 1, 1};
   const std::vector<double> approval = {0.2, 1};
   std::vector<CalibrationCase> cases;
+  cases.reserve(3000);
   for (int i = 0; i < 3000; ++i) {
     cases.push_back(
         {{.elo = 2400}, true, i < 600 ? blunder : Cost{}, {0.5, 0.5}, {blunder, {}}, approval});
