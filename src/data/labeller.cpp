@@ -51,6 +51,18 @@ class FreshPositions {
   Game replay_;
 };
 
+/// The search found these moves to be no better than the worst that it kept, whatever they seem
+/// at a glance. One that seems better has been refuted, so it is put clearly lower.
+void add_glances(const Analysis& analysis, Label& label) {
+  constexpr double kMarginCentipawns = 40;
+  const auto merit = [](const ScoredMove& each) { return each.score.merit(); };
+  LabelScore ceiling = std::ranges::min(label.moves, {}, merit).score;
+  if (ceiling.mate == 0) ceiling.centipawns -= kMarginCentipawns;
+  for (const auto& [move, score] : analysis.glances)
+    label.moves.push_back(
+        {move, std::ranges::min(LabelScore::of(score), ceiling, {}, &LabelScore::merit)});
+}
+
 class Labeller {
  public:
   Labeller(const PositionChoice& choice, const LabelSettings& settings, EngineSettings engine,
@@ -207,10 +219,12 @@ class Labeller {
     if (settings_.solve_endings) {
       if (auto solved = solve_ending(position)) return std::move(*solved);
     }
-    const Analysis analysis = engine_->analyse(position, settings_.all_moves);
+    const Analysis analysis = settings_.top > 0 ? engine_->analyse_top(position, settings_.top)
+                                                : engine_->analyse(position, settings_.all_moves);
     Label label{.depth = analysis.depth};
     for (const auto& [move, score] : analysis.scores)
       label.moves.push_back({move, LabelScore::of(score)});
+    add_glances(analysis, label);
     label.choose_best();
     return label;
   }

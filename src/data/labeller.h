@@ -7,11 +7,13 @@ namespace hunch {
 
 struct LabelSettings {
   bool all_moves = false;
+  int top = 0;
   bool solve_endings = false;
   std::string shard = "1/1";
 
   void fields(auto&& field) {
     field("all_moves", all_moves, "Score every legal move, not only the best");
+    field("top", top, "Score every legal move, but only this many beyond depth 1", Range{0, 256});
     field("solve_endings", solve_endings,
           "Give positions with three men their exact distances to mate, without the engine");
     field("shard", shard, "I/N labels the I-th of N parts, which have no position in common");

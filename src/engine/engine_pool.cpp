@@ -114,7 +114,8 @@ std::pair<int, int> EnginePool::elo_range() const {
   return *elo_range_;
 }
 
-Analysis EnginePool::analyse(UciClient& client, const Position& position, bool all_moves) const {
+Analysis EnginePool::analyse(UciClient& client, const Position& position, bool all_moves,
+                             const std::string& limit) {
   const MoveList legal(position);
   const auto lines = client.range_of("MultiPV");
   if (all_moves && !lines)
@@ -123,7 +124,7 @@ Analysis EnginePool::analyse(UciClient& client, const Position& position, bool a
   client.set_option("MultiPV",
                     std::to_string(all_moves ? std::min(legal.size(), lines->second) : 1));
   const Game game(position);
-  SearchResult result = client.search(game, limit_);
+  SearchResult result = client.search(game, limit);
 
   Analysis analysis{.scores = {}, .depth = std::numeric_limits<int>::max()};
   const auto add = [&](Move move) {
@@ -145,7 +146,32 @@ Analysis EnginePool::analyse(UciClient& client, const Position& position, bool a
 Analysis EnginePool::analyse(const Position& position, bool all_moves) {
   Analysis analysis;
   ask(position, [&](UciClient& client) {
-    analysis = analyse(client, position, all_moves);
+    analysis = analyse(client, position, all_moves, limit_);
+    return "";
+  });
+  return analysis;
+}
+
+Analysis EnginePool::analyse_top(const Position& position, int count) {
+  Analysis analysis;
+  ask(position, [&](UciClient& client) {
+    analysis = {.scores = {},
+                .depth = std::numeric_limits<int>::max(),
+                .glances = analyse(client, position, true, "depth 1").scores};
+    const auto most = std::min<int64_t>(count, std::ssize(analysis.glances));
+    client.set_option("MultiPV", std::to_string(most));
+    SearchResult result = client.search_on(Game(position), limit_);
+    result.ranked[0] = result.best;
+    for (const auto& [rank, move] : result.ranked) {
+      const auto line = result.lines.find(to_uci(move));
+      const auto glance = std::ranges::find(analysis.glances, move, &std::pair<Move, Score>::first);
+      if (line == result.lines.end() || glance == analysis.glances.end()) continue;
+      analysis.glances.erase(glance);
+      analysis.scores.emplace_back(move, line->second.score);
+      analysis.depth = std::min(analysis.depth, line->second.depth);
+    }
+    // The search ended before it had scored any move.
+    if (analysis.scores.empty()) analysis = {.scores = std::move(analysis.glances), .depth = 1};
     return "";
   });
   return analysis;
@@ -197,7 +223,7 @@ std::vector<Score> EnginePool::score_moves(const Position& position) {
   if (moves.empty()) return {};
   const auto question = [&](UciClient& client) {
     std::string answer;
-    for (const auto& [move, score] : analyse(client, position, true).scores) {
+    for (const auto& [move, score] : analyse(client, position, true, limit_).scores) {
       answer += fmt::format("{}:{}{} ", to_uci(move), score.mate ? "#" : "", score.value);
     }
     return answer;

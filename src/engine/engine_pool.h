@@ -34,6 +34,8 @@ struct Analysis {
   /// The engine's own choice comes first.
   std::vector<std::pair<Move, Score>> scores;
   int depth = 0;  ///< That every score reached.
+  /// The other moves, at depth 1, where only the best few were searched.
+  std::vector<std::pair<Move, Score>> glances = {};
 };
 
 /// As many engine processes as there are threads asking, with their answers cached on disk. One
@@ -55,6 +57,8 @@ class EnginePool {
 
   /// The best move or every legal move, with scores. Not cached.
   Analysis analyse(const Position& position, bool all_moves);
+  /// The best `count` moves, and a glance at each of the others. Not cached.
+  Analysis analyse_top(const Position& position, int count);
 
   /// Its best line in a game that has a legal move, then a line for each of `others` that is not
   /// the best. Those share a second search. Not cached.
@@ -72,7 +76,8 @@ class EnginePool {
  private:
   std::string ask(const Position& position, const std::function<std::string(UciClient&)>& question);
   std::unique_ptr<UciClient> take_client();
-  Analysis analyse(UciClient& client, const Position& position, bool all_moves) const;
+  static Analysis analyse(UciClient& client, const Position& position, bool all_moves,
+                          const std::string& limit);
 
   std::string program_;
   std::string limit_;

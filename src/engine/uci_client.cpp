@@ -70,11 +70,15 @@ void UciClient::set_option(const std::string& option, const std::string& value) 
 }
 
 SearchResult UciClient::search(const Game& game, const std::string& limit) {
+  process_.write_line("ucinewgame\nisready");
+  read_until("readyok", [](const Words&) {});
+  return search_on(game, limit);
+}
+
+SearchResult UciClient::search_on(const Game& game, const std::string& limit) {
   const Position& position = game.position();
   std::string moves = game.plies() > 0 ? " moves" : "";
   for (const Move move : game.moves()) moves += ' ' + to_uci(move);
-  process_.write_line("ucinewgame\nisready");
-  read_until("readyok", [](const Words&) {});
   process_.write_line(fmt::format("position fen {}{}\ngo {}", game.start().fen(), moves, limit));
 
   SearchResult result{};
@@ -95,6 +99,7 @@ SearchResult UciClient::search(const Game& game, const std::string& limit) {
         {*value, word_after(words, "score") == "mate"},
         std::clamp(parse_number<int>(word_after(words, "depth")).value_or(0), 0, 254),
         read_line(position, words)};
+    result.ranked[parse_number<int>(word_after(words, "multipv")).value_or(1)] = *move;
   });
   return result;
 }

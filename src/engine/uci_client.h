@@ -22,6 +22,8 @@ struct SearchResult {
   Move best;
   /// The last exact score given for each first move, by its UCI name.
   std::map<std::string, Line> lines;
+  /// The move of the last such score for each of MultiPV's numbers.
+  std::map<int, Move> ranked;
 };
 
 /// One outside engine. A crash, a hang or a nonsensical answer is a ProcessFailure, after which
@@ -42,6 +44,8 @@ class UciClient {
   /// `limit` is what follows "go". The engine's memory is cleared first, so the result does not
   /// depend on earlier searches. The game must not be over.
   SearchResult search(const Game& game, const std::string& limit);
+  /// The same, with whatever the engine remembers.
+  SearchResult search_on(const Game& game, const std::string& limit);
 
  private:
   struct Option {

@@ -42,6 +42,35 @@ def test_the_best_move_and_its_mate(hunch, stockfish, tmp_path, limit):
     assert [(line["move"], line["mate"]) for line in lines] == [("a8a1", 1), ("a8b8", -1)]
 
 
+def test_only_the_top_moves_are_searched(hunch, label, tmp_path):
+    hunch.run(*label("glances", "--depth", 1, "--all-moves"))
+    hunch.run(*label("top", "--depth", 5, "--top", 2))
+    lines = exported(hunch, tmp_path / "top")
+    assert {line["depth"] for line in lines} == {5}
+    checked = 0
+    for line, glanced in zip(lines, exported(hunch, tmp_path / "glances"), strict=True):
+        glances = {each["move"]: each.get("cp") for each in glanced["scores"]}
+        assert sorted(each["move"] for each in line["scores"]) == sorted(glances)
+        if None in glances.values() or any("mate" in each for each in line["scores"]):
+            continue
+        ranked = sorted(line["scores"], key=lambda each: -each["cp"])
+        for each in ranked[2:]:
+            assert each["cp"] == min(glances[each["move"]], ranked[1]["cp"] - 40)
+            checked += 1
+    assert checked > 1000
+
+
+@pytest.mark.parametrize("limit", [("--depth", 6), ("--nodes", 1)])
+def test_a_move_outside_the_top_is_mated_no_later(hunch, stockfish, tmp_path, limit):
+    fen = "k7/8/1K6/8/p6p/8/8/2Q3R1 b - -"
+    hunch.run(
+        "data", "label", "-", "-o", tmp_path / "set", *stockfish, "--top", 1, *limit, stdin=fen
+    )
+    [line] = exported(hunch, tmp_path / "set")
+    assert sorted(each["move"] for each in line["scores"]) == ["a4a3", "a8b8", "h4h3"]
+    assert limit[0] == "--nodes" or {each["mate"] for each in line["scores"]} == {-1}
+
+
 def test_shards_share_the_positions_out(hunch, label, tmp_path):
     hunch.run(*label("whole", "--depth", 1))
     parts = []
