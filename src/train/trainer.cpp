@@ -1,13 +1,10 @@
-// The training loop: the budget, validation, the log and checkpoints.
+// The training loop: the budget, the log and checkpoints.
 #include <cmath>
 #include <future>
 
 #include "data/game_sketch.h"
-#include "eval/measurements.h"
-#include "eval/runner.h"
 #include "model/model.h"
 #include "model/network.h"
-#include "predict/network_predictor.h"
 #include "train/branch.h"
 #include "train/checkpoint.h"
 #include "train/learner.h"
@@ -15,6 +12,7 @@
 #include "train/run_folder.h"
 #include "train/start.h"
 #include "train/training_data.h"
+#include "train/validator.h"
 #include "util/progress.h"
 #include "util/sleep.h"
 #include "util/system.h"
@@ -66,14 +64,10 @@ class Trainer {
         model_(starting_model(config_, graph_, folder_.parent(), data_.train())),
         learner_(graph_, recipe_, std::exchange(model_.weights, {}), pool_,
                  mup_factors(config_, graph_), ranks),
+        validator_(config_, data_, *encoder_, pool_, ranks),
         steps_(recipe_.steps) {
     for (const Source& source : data_.train())
       model_.game_sketches.push_back(make_sketch(source.selection));
-    if (!recipe_.puzzles.empty() && ranks.writes()) {
-      puzzles_ = draw_puzzles(
-          {.inputs = {recipe_.puzzles}, .filter = {}, .sample = {}, .threads = pool_.size()},
-          recipe_.validation_puzzles);
-    }
     if (recipe_.epochs > 0) {
       // Of one player's games, half the positions are theirs.
       const double positions = static_cast<double>(total(data_.train(), &Selection::positions)) /
@@ -263,44 +257,10 @@ class Trainer {
     if (log_) log_->write(to_text(line) + '\n');
   }
 
-  /// Always on the same positions, whatever the seed. Empty if there are none.
-  std::map<std::string, double> held_out_losses() {
-    const uint64_t count = std::min<uint64_t>(recipe_.validation_positions,
-                                              total(data_.validation(), &Selection::positions));
-    if (count == 0) return {};
-    const Loader loader(data_.validation(), *encoder_, config_, side_losses(), 0, false);
-    Metrics metrics;
-    const uint64_t piece =
-        uint64_t{16} * recipe_.micro_batch * (ranks_.size > 1 ? ranks_.size : pool_.size());
-    for (uint64_t first = 0; first < count; first += piece) {
-      metrics.add(
-          learner_.evaluate(loader.load(first, std::min(piece, count - first), pool_, ranks_)));
-    }
-    if (!std::isfinite(metrics.means().at("loss")))
-      throw Diverged("the validation loss is NaN or infinite");
-    return metrics.means();
-  }
-
-  double puzzle_accuracy() const {
-    Subjects subjects;
-    subjects.models.push_back(make_predictor({config_.model, learner_.averaged_weights()}, "run"));
-    const Measurement puzzles = measure_puzzles(subjects, *puzzles_, kDefaultElo);
-    return run_measurement(puzzles, *puzzles_, pool_.size())
-        .estimate(0, {0, 0}, puzzles.figures[0])
-        ->value;
-  }
-
   Json validate() {
-    auto means = held_out_losses();
-    if (puzzles_) means["puzzle_accuracy"] = puzzle_accuracy();
+    auto means = validator_.measure(learner_);
     if (means.empty()) return Json::object();
-    std::string line = fmt::format("step {}: validation", state_.step);
-    if (means.contains("loss")) line += fmt::format(" loss {:.4f},", means["loss"]);
-    if (means.contains("top1"))
-      line += fmt::format(" top-1 {:.1f}%, log loss {:.4f},", 100 * means["top1"],
-                          means["policy_loss"]);
-    if (puzzles_) line += fmt::format(" puzzles {:.1f}%,", 100 * means["puzzle_accuracy"]);
-    note(line.substr(0, line.size() - 1));
+    note(fmt::format("step {}: validation {}", state_.step, Validator::in_words(means)));
 
     const bool watched = recipe_.patience > 0 && means.contains("loss");
     if (watched && means["loss"] >= state_.validation.value("loss", HUGE_VAL)) {
@@ -376,10 +336,10 @@ class Trainer {
   Loader loader_;
   Model model_;  ///< As last saved.
   Learner learner_;
+  Validator validator_;
   int64_t steps_;  ///< The budget, unless that is in minutes.
   RunState state_;
   Tensors best_;  ///< With patience: the weights with the lowest validation loss.
-  std::optional<TestSet> puzzles_;
   int64_t saved_step_ = 0;
   std::optional<File> log_;
   Window window_;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "data/test_set.h"
+#include "train/config.h"
+#include "train/learner.h"
+#include "train/training_data.h"
+
+namespace hunch {
+
+/// Measures a run's averaged weights on what it holds out, and on puzzles if it has any.
+class Validator {
+ public:
+  using Means = std::map<std::string, double>;
+
+  Validator(const RunConfig& config, const TrainingData& data, const Encoder& encoder,
+            ThreadPool& pool, const Ranks& ranks);
+
+  /// Always on the same positions, whatever the seed. Empty if there are none. Every rank must
+  /// call it.
+  Means measure(const Learner& learner) const;
+
+  static std::string in_words(const Means& means);
+
+ private:
+  Means held_out_losses(const Learner& learner) const;
+  double puzzle_accuracy(const Learner& learner) const;
+
+  const RunConfig& config_;
+  const TrainingData& data_;
+  const Encoder& encoder_;
+  ThreadPool& pool_;
+  Ranks ranks_;
+  std::optional<TestSet> puzzles_;
+};
+
+}  // namespace hunch
