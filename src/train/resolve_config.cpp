@@ -60,7 +60,8 @@ RunConfig resolve_config(const Json& preset) {
       (weights.size() != config.data.paths.size() || std::ranges::min(weights) <= 0)) {
     fail("give a weight above 0 for each of the {} paths in --data", config.data.paths.size());
   }
-  if (train.rate_schedule() == Schedule::Plateau && train.warmup + train.decay > 1)
+  const double warmup_share = train.warmup_steps > 0 ? 0 : train.warmup;
+  if (train.rate_schedule() == Schedule::Plateau && warmup_share + train.decay > 1)
     fail("train.warmup and train.decay add up to more than the budget");
   if (train.branch_step > 0 && train.steps <= train.branch_step)
     fail("a branch's budget is in steps, and must be above the {} it began with",

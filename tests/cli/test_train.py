@@ -124,6 +124,7 @@ def test_filters_and_splits_apply_to_a_built_dataset(hunch, pgn, tmp_path):
         ("model.widht=8", "did you mean 'model.width'"),
         ("model.heads=3", "multiple of model.heads"),
         ("train.batch=0", "train.batch must be"),
+        ("train.decay=1", "add up to more than the budget"),
         ("train.optimizer=sgd", "unknown optimizer"),
         ("data.filter.min_elo=3000", "filtered out: rating"),
     ],
@@ -131,6 +132,13 @@ def test_filters_and_splits_apply_to_a_built_dataset(hunch, pgn, tmp_path):
 def test_bad_settings_leave_nothing_behind(hunch, train, tmp_path, setting, cause):
     assert cause in hunch.error(*train(tmp_path / "run", setting, "--steps", 1))
     assert not (tmp_path / "run").exists()
+
+
+def test_warmup_steps_leave_the_whole_budget_to_the_decay(hunch, train, tmp_path):
+    settings = ["train.warmup_steps=2", "train.decay=1", "train.final_rate=0.5"]
+    hunch.run(*train(tmp_path / "run", *settings, "--steps", 20))
+    rates = {line["step"]: line["rate_factor"] for line in metrics(tmp_path / "run")}
+    assert [rates[1], rates[10], rates[20]] == pytest.approx([0.5, 0.75, 0.5], abs=0.03)
 
 
 def test_a_folder_of_other_things_is_left_alone(hunch, train, tmp_path):
