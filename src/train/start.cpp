@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/game_sketch.h"
 #include "util/progress.h"
 
 namespace hunch {
@@ -30,6 +31,18 @@ Tensors weights_to_start_from(const Model& parent, std::span<const Source> data,
   return parent.net_weights(net);
 }
 
+/// Each set of games once, however many stages train on it.
+std::vector<std::string> sketches_of(std::span<const std::string> inherited,
+                                     std::span<const Source> data) {
+  std::vector<std::string> sketches;
+  const auto add = [&](const std::string& sketch) {
+    if (std::ranges::find(sketches, sketch) == sketches.end()) sketches.push_back(sketch);
+  };
+  for (const std::string& sketch : inherited) add(sketch);
+  for (const Source& source : data) add(make_sketch(source.selection));
+  return sketches;
+}
+
 }  // namespace
 
 Model starting_model(const RunConfig& config, const Graph& graph,
@@ -40,6 +53,7 @@ Model starting_model(const RunConfig& config, const Graph& graph,
   model.precision = Precision::Fp32;
   model.precision_trial = Json::object();
   model.weights = initial_weights(graph, config.train.seed);
+  model.game_sketches = sketches_of(model.game_sketches, data);
   if (config.model.engine_trained) model.calibration.reset();
   if (!parent) return model;
 

@@ -2,7 +2,6 @@
 #include <cmath>
 #include <future>
 
-#include "data/game_sketch.h"
 #include "model/model.h"
 #include "model/network.h"
 #include "train/branch.h"
@@ -66,8 +65,6 @@ class Trainer {
                  mup_factors(config_, graph_), ranks),
         validator_(config_, data_, *encoder_, pool_, ranks),
         steps_(recipe_.steps) {
-    for (const Source& source : data_.train())
-      model_.game_sketches.push_back(make_sketch(source.selection));
     if (recipe_.epochs > 0) {
       // Of one player's games, half the positions are theirs.
       const double positions = static_cast<double>(total(data_.train(), &Selection::positions)) /

@@ -27,6 +27,17 @@ def test_a_model_of_one_player(hunch, pgn, tmp_path):
     assert "in the training data of" in warning and "run" in warning
 
 
+def test_more_stages_on_the_same_games_do_not_grow_the_file(hunch, pgn, tmp_path):
+    def sketches_after(start, name, *flags):
+        hunch.run("train", "--from", start, "--data", pgn, "-o", tmp_path / name, *flags, *SHORT)
+        with safe_open(tmp_path / name / "model.safetensors", "numpy") as model:
+            return sum(key.startswith("games.") for key in model.keys())
+
+    first = sketches_after("human", "one")
+    assert sketches_after(tmp_path / "one", "two", "--seed", 1) == first
+    assert sketches_after(tmp_path / "two", "three", "--player", "Zoë") == first + 1
+
+
 def test_an_unknown_player_gets_the_commonest_names(hunch, pgn, tmp_path):
     errors = hunch.error(
         "train", "--from", "human", "--data", pgn, "--player", "Zed", "-o", tmp_path / "run"
