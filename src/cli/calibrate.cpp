@@ -19,6 +19,7 @@ struct Options {
   PositionChoice games{.inputs = {}, .filter = {}, .sample = {.positions = 8000, .by = "band"}};
   ModelChoice model;
   EngineSettings engine;
+  double spread = 0;
   fs::path output;
   bool overwrite = false;
   bool json = false;
@@ -27,6 +28,10 @@ struct Options {
 void add_flags(CLI::App& command, Options& options) {
   add_position_flags(command, options.games);
   add_model_flags(command, options.model);
+  command
+      .add_option("--spread", options.spread,
+                  "Aim at this share fewer errors than people's for each 400 points of rating")
+      ->check(within({0, 0.5}));
   command.add_option("-o,--output", options.output, "The calibrated model to write")->required();
   add_overwrite_flag(command, options.overwrite);
   add_json_flag(command, options.json);
@@ -61,11 +66,12 @@ void run(const Options& options) {
 
   note(fmt::format("fitting on {} positions, and reporting on {} from other games",
                    with_commas(fitted.positions()), with_commas(held.positions())));
-  model.calibration =
-      fit_calibration(gather_cases(*predictor, *tutor, *subjects.engine, fitted, threads), threads);
+  model.calibration = fit_calibration(
+      gather_cases(*predictor, *tutor, *subjects.engine, fitted, threads), threads, options.spread);
   model.calibration->origin = {{"weights", model.identity()},
                                {"engine", subjects.engine->description()},
-                               {"positions", fitted.positions()}};
+                               {"positions", fitted.positions()},
+                               {"spread", options.spread}};
   save_model(model, options.output);
 
   subjects.models.push_back(make_predictor(model, options.output.filename().string()));

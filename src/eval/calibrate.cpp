@@ -1,5 +1,6 @@
 #include "eval/calibrate.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -16,18 +17,24 @@ constexpr double kUsualLogFloor = -6;
 /// The cases of one band, or of time trouble, that are balanced or that are not.
 struct Cell {
   std::vector<const CalibrationCase*> cases;
-  Cost human;
+  Cost target;
   double weight = 1;
 };
 
-std::vector<Cell> sort_into_cells(std::span<const CalibrationCase> cases) {
+/// The errors to aim at, over the humans'.
+double target_ratio(const Context& context, double spread) {
+  const int above_middle = std::clamp(context.elo.value_or(kDefaultElo), 1000, 2200) - 1600;
+  return std::exp(-spread * above_middle / 400);
+}
+
+std::vector<Cell> sort_into_cells(std::span<const CalibrationCase> cases, double spread) {
   constexpr size_t kRows = kBandNames.size() + 1;
   std::vector<Cell> cells(2 * kRows);
   for (const CalibrationCase& each : cases) {
     const auto add = [&](size_t row) {
       Cell& cell = cells[2 * row + (each.balanced ? 0 : 1)];
       cell.cases.push_back(&each);
-      cell.human.add(each.human, 1);
+      cell.target.add(each.human, target_ratio(each.context, spread));
       // Errors in a game that is already decided count for less.
       cell.weight = each.balanced ? 1 : 0.2;
     };
@@ -47,13 +54,13 @@ double mismatch(const Cell& cell, const Calibration& calibration) {
     if (!each->approval.empty()) calibration.apply_lean(each->context, each->approval, chances);
     for (size_t i = 0; i < chances.size(); ++i) expected.add(each->costs[i], chances[i]);
   }
-  const auto off = [](double model, double human) {
-    return std::pow(std::log((model + 1) / (human + 1)), 2);
+  const auto off = [](double model, double target) {
+    return std::pow(std::log((model + 1) / (target + 1)), 2);
   };
-  return cell.weight * cell.human.blunder *
-         (off(expected.centipawns, cell.human.centipawns) +
-          off(expected.blunder, cell.human.blunder) +
-          0.5 * off(expected.mistake, cell.human.mistake));
+  return cell.weight * cell.target.blunder *
+         (off(expected.centipawns, cell.target.centipawns) +
+          off(expected.blunder, cell.target.blunder) +
+          0.5 * off(expected.mistake, cell.target.mistake));
 }
 
 /// Prefers plain sampling, little leaning, and curves that do not bend.
@@ -98,8 +105,8 @@ std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Pred
   return cases;
 }
 
-Calibration fit_calibration(std::span<const CalibrationCase> cases, int threads) {
-  const std::vector<Cell> cells = sort_into_cells(cases);
+Calibration fit_calibration(std::span<const CalibrationCase> cases, int threads, double spread) {
+  const std::vector<Cell> cells = sort_into_cells(cases, spread);
   Calibration calibration;
   calibration.log_floor.fill(kUsualLogFloor);
   ThreadPool pool(threads);

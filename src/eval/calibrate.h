@@ -25,6 +25,8 @@ std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Pred
 
 /// Brings expected centipawn loss, blunders and mistakes as near as it can to the humans', in each
 /// rating band and in time trouble. Where there are few cases, it stays near plain sampling.
-Calibration fit_calibration(std::span<const CalibrationCase> cases, int threads);
+/// With a `spread`, it aims at about that share fewer errors than theirs for each 400 points above
+/// 1600, and more below, as far as 1000 and 2200.
+Calibration fit_calibration(std::span<const CalibrationCase> cases, int threads, double spread = 0);
 
 }  // namespace hunch

@@ -102,9 +102,9 @@ def test_stockfish_as_a_baseline(hunch, stockfish, pgn):
 
 def test_calibration_is_stored_and_changes_only_the_sampling(hunch, stockfish, pgn, tmp_path):
     model = tmp_path / "calibrated.safetensors"
-    report = hunch.json(
-        "model", "calibrate", pgn, "-o", model, *stockfish, "--positions", 400, "--nodes", 500
-    )
+    flags = ["--positions", 400, "--nodes", 500, "--spread", 0.05]
+    report = hunch.json("model", "calibrate", pgn, "-o", model, *stockfish, *flags)
+    assert report["calibration"]["origin"]["spread"] == 0.05
     assert (
         report["calibration"]["origin"]["positions"] + report["held_out"]["all"]["positions"] == 800
     )

@@ -72,6 +72,21 @@ TEST(Calibration, MatchesEachBandAndTimeTrouble) {
   }
 }
 
+TEST(Calibration, SpreadsTheRatingsApartWhenAsked) {
+  const Cost blunder = {300, 1, 1};
+  std::vector<CalibrationCase> cases;
+  for (const int elo : {1200, 1600, 2000}) {
+    for (int i = 0; i < 3000; ++i) {
+      cases.push_back(
+          {{.elo = elo}, true, i < 300 ? blunder : Cost{}, {0.6, 0.25, 0.15}, {{}, {}, blunder}});
+    }
+  }
+  const Calibration fitted = fit_calibration(cases, 2, 0.2);
+  EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 1200}), 0.122, 0.005);
+  EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 1600}), 0.1, 0.005);
+  EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 2000}), 0.082, 0.005);
+}
+
 TEST(Calibration, LeansOnTheTutorWhereTheFavouriteIsABlunder) {
   // No temperature helps here, since the model is as fond of the blunder as of the good move.
   const Cost blunder = {300, 1, 1};
