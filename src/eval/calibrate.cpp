@@ -23,8 +23,10 @@ struct Cell {
 
 /// The errors to aim at, over the humans'.
 double target_ratio(const Context& context, double spread) {
-  const int above_middle = std::clamp(context.elo.value_or(kDefaultElo), 1000, 2200) - 1600;
-  return std::exp(-spread * above_middle / 400);
+  const int elo = std::clamp(context.elo.value_or(kDefaultElo), 1000, 2200);
+  // People's errors differ least at the top, so that is where the labels need most help.
+  const int points = elo - 1600 + 3 * std::max(elo - 1800, 0);
+  return std::exp(-spread * points / 400);
 }
 
 std::vector<Cell> sort_into_cells(std::span<const CalibrationCase> cases, double spread) {

@@ -24,7 +24,7 @@ struct Calibration {
   Json origin = Json::object();
 
   /// That power at these ratings, with straight lines between them and down to 0 at kLeanFrom.
-  static constexpr int kLeanFrom = 1600;
+  static constexpr int kLeanFrom = 1800;
   static constexpr std::array<int, 3> kLeanRatings = {2000, 2400, 2800};
   static constexpr double kMostLean = 8;
   std::array<double, kLeanRatings.size()> lean{};

@@ -81,10 +81,10 @@ TEST(Calibration, SpreadsTheRatingsApartWhenAsked) {
           {{.elo = elo}, true, i < 300 ? blunder : Cost{}, {0.6, 0.25, 0.15}, {{}, {}, blunder}});
     }
   }
-  const Calibration fitted = fit_calibration(cases, 2, 0.2);
-  EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 1200}), 0.122, 0.005);
+  const Calibration fitted = fit_calibration(cases, 2, 0.1);
+  EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 1200}), 0.11, 0.005);
   EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 1600}), 0.1, 0.005);
-  EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 2000}), 0.082, 0.005);
+  EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 2000}), 0.078, 0.005);
 }
 
 TEST(Calibration, LeansOnTheTutorWhereTheFavouriteIsABlunder) {
