@@ -11,6 +11,7 @@ hunch=${HUNCH:-$(dirname "${BASH_SOURCE[0]}")/../build/bin/hunch}
 output=$1 minutes=$2 puzzles=$3
 shift 3
 data=("$@")
+plain=(model.depth=4 model.motifs=false model.move_messages=false model.attack_messages=0 model.move_context=false)
 
 # number KEY: the last number under KEY in the JSON on stdin.
 number() { grep -o "\"$1\":[0-9.e-]*" | tail -n 1 | cut -d : -f 2; }
@@ -20,6 +21,7 @@ percent() { awk -v of="${1:-1}" '{ printf "%.1f%%", 100 * $1 / of }'; }
 row() {
   local name=$1 preset=$2 run=$output/${1//[^a-zA-Z0-9]/-} seen solved won
   shift 2
+  [[ $preset == hunch-strong ]] && set -- "${plain[@]}" "$@"
   seen=$("$hunch" train --preset "$preset" "${data[@]}" -o "$run" --minutes "$minutes" --json \
     --set train.validation_positions=0 train.ema=0.9 "$@" | number positions)
   solved=$("$hunch" eval puzzles "$puzzles" --puzzles 2000 --model "$run" --json | number accuracy | percent)

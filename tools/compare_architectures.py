@@ -16,9 +16,11 @@ RECIPE = ["optimizer=muon", "muon_lr=0.005", "adam_lr=0.004", "schedule=plateau"
 RECIPE += ["warmup_steps=0", "decay=0.7", "final_rate=0", "ema=0.9", "patience=0", "batch=128"]
 RECIPE += ["validation_positions=0"]
 ALL_GAMES = ["data.filter={}", "data.split=''"]
+PLAIN = ["model.motifs=false", "model.move_messages=false", "model.attack_messages=0"]
+PLAIN += ["model.move_context=false", "model.depth=4"]
 
 FAMILIES = {
-    "hunch": [],
+    "hunch": PLAIN,
     "chessbook": ["model.dynamic_bias=16", "model.policy_width=64"],
     "maia1": ["model.width=32", "model.policy_width=32"],
     "maia3": ["model.dynamic_bias=16"],
@@ -89,7 +91,7 @@ def compare_families(options: argparse.Namespace, games: Path, labels: Path) -> 
 def compare_trunks(options: argparse.Namespace, labels: Path) -> None:
     print_head("Preset", "Puzzles solved")
     for preset in TRUNKS:
-        cost = train(options, preset, labels, [])
+        cost = train(options, preset, labels, PLAIN)
         found = hunch("eval", "puzzles", options.puzzles, "--model", options.output / preset)["all"]
         print_row(f"`{preset}`", percent(found["accuracy"], found["ci95"]["accuracy"]), *cost)
 

@@ -92,7 +92,7 @@ def test_weights_mix_the_data_and_puzzles_are_logged(hunch, tmp_path):
     puzzles.write_text("x,k7/8/8/8/8/8/1r5r/K7 b - - 0 1,b2a2 a1b1,900")
     run = tmp_path / "run"
     data = ["--data", tmp_path / "a.jsonl", tmp_path / "h.jsonl"]
-    train = ["train", "--preset", "hunch-strong", *data, "-o", run, "--steps", 150, "--set", *SMALL]
+    train = ["train", "--preset", "hunch-strong", *data, "-o", run, "--steps", 300, "--set", *SMALL]
     assert "for each of the 2 paths" in hunch.error(*train, "--weights", 1)
     hunch.run(*train, "data.validation=0", "--weights", "3,1", "--puzzles", puzzles)
     moves = hunch.json("predict", "--model", run)["moves"][:2]
@@ -100,7 +100,7 @@ def test_weights_mix_the_data_and_puzzles_are_logged(hunch, tmp_path):
         {"a2a3": 0.75, "h2h3": 0.25}, abs=0.02
     )
     assert metrics(run)[-1]["validation"] == {"puzzle_accuracy": 1}
-    assert hunch.json("train", "-o", run, "--steps", 151)["steps"] == 151
+    assert hunch.json("train", "-o", run, "--steps", 301)["steps"] == 301
     assert str(tmp_path) not in json.dumps(hunch.json("model", "info", "--model", run)["training"])
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 # After a change that is meant to alter play, take the new one from `hunch bench`.
-SIGNATURE = "f7974dc005fcaf34"
+SIGNATURE = "56be4f80b721a891"
 
 
 def policy(hunch, *flags, **options):
