@@ -33,6 +33,7 @@ std::vector<Batch> benchmark_batches(const ModelSpec& spec, size_t positions, si
 // The benchmarks. Each prints its results.
 void race_peers(bool quick, bool json, const std::vector<std::string>& presets);
 void race_prediction(const std::string& name, const std::string& maia1);
-void race_training(const std::string& preset, const std::vector<std::string>& data);
+void race_training(const std::string& preset, const std::string& precision,
+                   const std::vector<std::string>& data);
 
 }  // namespace hunch

@@ -40,8 +40,9 @@ bool run(std::string_view task, Words words) {
     race_prediction(words.empty() ? std::string(kDefaultModel) : words[0], maia1);
   } else {
     const std::string preset = take_option(words, "--preset", "hunch");
+    const std::string precision = take_option(words, "--precision", "auto");
     if (task != "bench-training" || !no_flags() || words.empty()) return false;
-    race_training(preset, words);
+    race_training(preset, precision, words);
   }
   return true;
 }

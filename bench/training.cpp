@@ -27,11 +27,13 @@ struct Contestant {
 
 }  // namespace
 
-void race_training(const std::string& preset, const std::vector<std::string>& data) {
+void race_training(const std::string& preset, const std::string& precision,
+                   const std::vector<std::string>& data) {
   constexpr double kSeconds = 20;
   RunConfig config;
   read_settings(load_preset(preset), config);
   config.data.paths = data;
+  config.train.precision = precision;
   ThreadPool pool(thread_count());
   const ScratchFolder scratch;
   const TrainingData games(config.data, scratch.path() / "data", pool.size());
