@@ -8,7 +8,8 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-HUNCH = os.environ.get("HUNCH", str(Path(__file__).parents[1] / "build/bin/hunch"))
+ROOT = Path(__file__).parents[1]
+HUNCH = os.environ.get("HUNCH", str(ROOT / "build/bin/hunch"))
 
 # One size, one recipe and all the games, in place of each preset's own.
 SIZE = ["model.width=64", "model.depth=4", "model.heads=4"]
@@ -16,11 +17,12 @@ RECIPE = ["optimizer=muon", "muon_lr=0.005", "adam_lr=0.004", "schedule=plateau"
 RECIPE += ["warmup_steps=0", "decay=0.7", "final_rate=0", "ema=0.9", "patience=0", "batch=128"]
 RECIPE += ["validation_positions=0"]
 ALL_GAMES = ["data.filter={}", "data.split=''"]
-PLAIN = ["model.motifs=false", "model.move_messages=false", "model.attack_messages=0"]
-PLAIN += ["model.move_context=false", "model.depth=4"]
+# What `hunch-plain` changes, as settings.
+PLAIN_TABLE = (ROOT / "presets/hunch-plain.toml").read_text().partition("[model]\n")[2]
+PLAIN = [f"model.{line}" for line in PLAIN_TABLE.splitlines()]
 
 FAMILIES = {
-    "hunch": PLAIN,
+    "hunch-plain": [],
     "chessbook": ["model.dynamic_bias=16", "model.policy_width=64"],
     "maia1": ["model.width=32", "model.policy_width=32"],
     "maia3": ["model.dynamic_bias=16"],

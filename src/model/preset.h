@@ -8,7 +8,7 @@
 
 namespace hunch {
 
-/// A built-in preset by name, or a TOML file by path.
+/// A built-in preset by name, or a TOML file by path, laid over the one that it `extends`.
 Json load_preset(const std::string& name_or_path);
 
 /// The [model] table of a preset, after `assignments` of the form "model.width=96".
