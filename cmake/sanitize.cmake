@@ -2,6 +2,8 @@
 
 if(HUNCH_SANITIZE STREQUAL "address")
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link -fno-sanitize-recover=all)
+  add_compile_options("-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitize-ignore.txt"
+                      "-fsanitize-coverage-ignorelist=${CMAKE_CURRENT_LIST_DIR}/coverage-ignore.txt")
   # The standard library then checks indices too.
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   # The kernels get the checks on addresses alone, which already multiply their unrolled code.

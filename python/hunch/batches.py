@@ -3,6 +3,7 @@
 import ctypes
 import itertools
 import json
+import numbers
 import os
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -42,10 +43,14 @@ def _context_to_c(context: Mapping[str, Any]) -> _library.Context:
             continue
         if key in ["time_control", "result"]:
             setattr(plain, key, to_c(str(value)))
-        elif 0 <= value < 2**31:
-            setattr(plain, key, value)
+        elif not isinstance(value, numbers.Real) or not 0 <= float(value) < 2**31:
+            raise Error(f"{key} cannot be {value!r}")
+        elif key.endswith("clock"):
+            setattr(plain, key, float(value))
+        elif float(value).is_integer():
+            setattr(plain, key, int(float(value)))
         else:
-            raise Error(f"{key} cannot be {value}")
+            raise Error(f"{key} must be a whole number, not {value}")
     return plain
 
 
@@ -86,7 +91,7 @@ class Batches:
     def __init__(
         self,
         data: Text | Sequence[Text],
-        encoder: Encoder | str = "hunch",
+        encoder: Encoder | Text = "hunch",
         *,
         size: int = 256,
         validation: bool = False,
@@ -95,7 +100,7 @@ class Batches:
     ) -> None:
         if size < 1 or threads < 1 or seed < 0:
             raise Error("size and threads must be 1 or more, and seed 0 or more")
-        self.encoder = Encoder(encoder) if isinstance(encoder, str) else encoder
+        self.encoder = encoder if isinstance(encoder, Encoder) else Encoder(encoder)
         self._size, self._threads, self._passes = size, threads, itertools.count()
         paths = list_to_c([data] if isinstance(data, str | os.PathLike) else data)
         address = call("loader_new", self.encoder._handle, *paths, validation, seed)

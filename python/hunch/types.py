@@ -41,14 +41,30 @@ class Wdl(TypedDict):
     loss: float
 
 
-class Prediction(TypedDict):
+class Outcome(TypedDict):
+    result: str
+    reason: str
+
+
+class _Identity(TypedDict):
+    model: str
+    model_name: str
+    model_hash: str
+
+
+class _Sometimes(TypedDict, total=False):
+    outcome: Outcome
+    illegal_mass: float
+    top_is_illegal: bool
+
+
+class Prediction(_Identity, _Sometimes):
     fen: str
     moves: list[Move]
     wdl: Wdl | None
-    model: str
 
 
-class Choice(TypedDict):
+class Choice(_Identity):
     move: Move
     wait_seconds: float
     resigns: bool

@@ -166,7 +166,7 @@ class BotGame {
     turn.due =
         play.wait ? std::min({decision.seconds - lag_, play.max_wait, longest_safe_wait(spendable)})
                   : 0;
-    if (play.resign && manners_->elo() && game.plies() >= 2 &&
+    if (play.resign && may_resign(parts_.predictor, game) &&
         player_.resigns(game, context, prediction)) {
       manners_->resign();
       // Should that not get through, the game goes on.

@@ -1,24 +1,12 @@
 #include "bot/manners.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "play/player.h"
 #include "util/progress.h"
 
 namespace hunch {
-namespace {
-
-constexpr int kLowestElo = 600;
-constexpr int kHighestElo = 2800;
-
-std::string filled_in(std::string text, std::string_view name, const std::string& value) {
-  for (size_t at = 0; (at = text.find(name, at)) != std::string::npos; at += value.size())
-    text.replace(at, name.size(), value);
-  return text;
-}
-
-}  // namespace
-
 Manners::Manners(const BotParts& parts, std::string id, const GameState& state)
     : parts_(parts), id_(std::move(id)), state_(state) {
   const PlaySettings& play = parts.config.play;
@@ -31,7 +19,8 @@ Manners::Manners(const BotParts& parts, std::string id, const GameState& state)
   }
   const bool we_have_moved = state.game.plies() >= (state.game.start().turn() == state.us ? 1 : 2);
   if (!play.greeting.empty() && state.live() && !we_have_moved)
-    say(filled_in(filled_in(play.greeting, "{style}", style()), "{opponent}", opponent.name));
+    say(boost::replace_all_copy(boost::replace_all_copy(play.greeting, "{style}", style()),
+                                "{opponent}", opponent.name));
 }
 
 fs::path Manners::rating_file() const {

@@ -7,7 +7,6 @@ namespace hunch {
 namespace {
 
 constexpr std::string_view kCastlingLetters = "KQkq";
-constexpr std::array<Square, 4> kCastlingRooks = {7, 0, 63, 56};
 
 int read_counter(std::string_view field, const char* name) {
   constexpr int kLargest = 1'000'000;
@@ -102,6 +101,7 @@ void Position::read_en_passant(std::string_view field) {
 }
 
 Position Position::from_fen(std::string_view fen) {
+  if (fen == "startpos") fen = kStartFen;
   try {
     const auto fields = split_words(fen);
     if (fields.size() < 4 || fields.size() > 6) {

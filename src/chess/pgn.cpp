@@ -54,7 +54,6 @@ std::optional<double> parse_clock(std::string_view text) {
   return seconds <= kLongestClock ? std::optional(seconds) : std::nullopt;
 }
 
-/// Reads "0.25" or "#-3", either of which may be followed by a comma and a depth.
 /// Pawns as Lichess writes them, from "0.1" to "-123.45", in centipawns.
 std::optional<int> parse_plain_pawns(std::string_view text) {
   const bool negative = text.starts_with('-');
@@ -70,6 +69,7 @@ std::optional<int> parse_plain_pawns(std::string_view text) {
   return (negative ? -value : value) * (decimals == 1 ? 10 : 1);
 }
 
+/// Reads "0.25" or "#-3", either of which may be followed by a comma and a depth.
 std::optional<Evaluation> parse_evaluation(std::string_view text) {
   if (const auto centipawns = parse_plain_pawns(text)) return Evaluation{*centipawns};
   text = text.substr(0, text.find(','));
@@ -300,6 +300,12 @@ class Parser {
 };
 
 }  // namespace
+
+std::optional<int> PgnGame::rating(Color color) const {
+  std::string_view text = tag(color == White ? "WhiteElo" : "BlackElo");
+  const auto elo = take_number(text);
+  return elo > 0 && elo <= kHighestRating ? elo : std::nullopt;
+}
 
 std::string_view PgnGame::tag(std::string_view name) const {
   for (const auto& [key, value] : tags) {

@@ -39,6 +39,8 @@ struct PgnGame {
 
   /// The value of a tag named in any letter case; empty if there is none.
   std::string_view tag(std::string_view name) const;
+  /// What follows the digits, such as the "?" of a provisional rating, is passed over.
+  std::optional<int> rating(Color color) const;
 };
 
 /// Why a game cannot be used.
@@ -53,6 +55,12 @@ struct PgnFault {
 struct NotAGame {};
 
 std::variant<PgnGame, PgnFault, NotAGame> parse_pgn(const PgnText& text);
+
+/// Whether write_pgn() makes the tag of this name itself, in any letter case.
+bool is_written_from_the_game(std::string_view tag);
+
+/// As in "[%eval 0.25] [%clk 0:03:00] ": each that is known, with a space after it.
+std::string write_commands(std::optional<Evaluation> eval, std::optional<double> clock);
 
 /// Writes `tags`, then the Result and FEN tags that the game calls for, then the moves, with
 /// the seconds left and the score after each where `clocks` and `evals` have them.

@@ -8,6 +8,24 @@
 
 namespace hunch {
 
+bool is_written_from_the_game(std::string_view tag) {
+  const std::string name = to_lower(tag);
+  return name == "result" || name == "fen" || name == "setup";
+}
+
+std::string write_commands(std::optional<Evaluation> eval, std::optional<double> clock) {
+  std::string text;
+  if (eval) {
+    text = eval->mate ? fmt::format("[%eval #{}] ", eval->value)
+                      : fmt::format("[%eval {:.2f}] ", eval->value / 100.0);
+  }
+  if (!clock) return text;
+  const auto ticks = std::llround(*clock * 100);
+  const std::string fraction = ticks % 100 == 0 ? "" : fmt::format(".{:02}", ticks % 100);
+  return text + fmt::format("[%clk {}:{:02}:{:02}{}] ", ticks / 360'000, ticks / 6000 % 60,
+                            ticks / 100 % 60, fraction);
+}
+
 std::string write_pgn(const Game& game, PgnTags tags, Result result,
                       std::span<const std::optional<double>> clocks,
                       std::span<const std::optional<Evaluation>> evals) {
@@ -42,17 +60,9 @@ std::string write_pgn(const Game& game, PgnTags tags, Result result,
     const bool white = position.turn() == White;
     if (white || ply == 0) append(fmt::format("{}{}", position.move_number(), white ? "." : "..."));
     append(to_san(position, game.moves()[ply]));
-    std::string comment;
-    if (ply < std::ssize(evals) && evals[ply]) {
-      comment = evals[ply]->mate ? fmt::format("[%eval #{}] ", evals[ply]->value)
-                                 : fmt::format("[%eval {:.2f}] ", evals[ply]->value / 100.0);
-    }
-    if (ply < std::ssize(clocks) && clocks[ply]) {
-      const auto ticks = std::llround(*clocks[ply] * 100);
-      const std::string fraction = ticks % 100 == 0 ? "" : fmt::format(".{:02}", ticks % 100);
-      comment += fmt::format("[%clk {}:{:02}:{:02}{}]", ticks / 360'000, ticks / 6000 % 60,
-                             ticks / 100 % 60, fraction);
-    }
+    const std::string comment =
+        write_commands(ply < std::ssize(evals) ? evals[ply] : std::nullopt,
+                       ply < std::ssize(clocks) ? clocks[ply] : std::nullopt);
     if (!comment.empty()) append(fmt::format("{{{}}}", trim(comment)));
   }
   append(to_string(result));

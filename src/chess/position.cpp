@@ -199,7 +199,6 @@ bool Position::repeats(const Position& other) const {
 }
 
 bool Position::insufficient_material() const {
-  constexpr Bitboard kDarkSquares = 0xAA55AA55AA55AA55;
   if ((types_[Pawn] | types_[Rook] | types_[Queen]) != 0) return false;
   const Bitboard bishops = types_[Bishop];
   if (types_[Knight] != 0) return !several(types_[Knight] | bishops);

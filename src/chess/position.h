@@ -17,8 +17,9 @@ class Position {
  public:
   static const Position& start();
 
-  /// Takes four to six fields. A position that cannot be played is an Error that gives the
-  /// reason. Castling rights and an en passant square that the board does not back are dropped.
+  /// Takes four to six fields, or "startpos". A position that cannot be played is an Error that
+  /// gives the reason. Castling rights and an en passant square that the board does not back are
+  /// dropped.
   static Position from_fen(std::string_view fen);
   std::string fen() const;
 

@@ -48,6 +48,10 @@ constexpr Bitboard file_mask(int file) { return Bitboard{0x0101010101010101} << 
 constexpr Bitboard rank_mask(int rank) { return Bitboard{0xFF} << (8 * rank); }
 
 inline constexpr Bitboard kBackRanks = rank_mask(0) | rank_mask(7);
+inline constexpr Bitboard kDarkSquares = 0xAA55AA55AA55AA55;
+
+/// In the order of a FEN: KQkq.
+inline constexpr std::array<Square, 4> kCastlingRooks = {7, 0, 63, 56};
 
 /// `for (const Square square : Squares(set))`, from a1 upwards.
 class Squares {

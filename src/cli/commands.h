@@ -22,10 +22,11 @@ void add_perft_command(CLI::App& app);
 void add_play_command(CLI::App& app);
 void add_precision_command(CLI::App& model);
 void add_predict_command(CLI::App& app);
+void add_report_command(CLI::App& app);
 void add_review_command(CLI::App& app);
 void add_sample_command(CLI::App& data);
 void add_serve_command(CLI::App& app);
-void add_sweep_commands(CLI::App& app);
+void add_sweep_command(CLI::App& app);
 void add_train_command(CLI::App& app);
 void add_uci_command(CLI::App& app);
 

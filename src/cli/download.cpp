@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "data/builder.h"
 #include "net/lichess.h"
+#include "net/lichess_export.h"
 #include "util/stopwatch.h"
 #include "util/system.h"
 
@@ -33,7 +34,7 @@ void add_flags(CLI::App& command, Options& options) {
   command.add_option("-o,--output", options.dataset, "The dataset's folder (default: data/WHAT)");
   command.add_flag("--overwrite", options.build.overwrite,
                    "Replace a dataset that is already there");
-  command.add_option("--url,--base-url", options.url,
+  command.add_option("--url", options.url,
                      fmt::format("The server (default: $HUNCH_DATABASE_URL or {}; with --user, "
                                  "$HUNCH_LICHESS_URL or {})",
                                  kDatabaseUrl, kLichessUrl));
@@ -45,12 +46,8 @@ void add_flags(CLI::App& command, Options& options) {
 }
 
 std::string server(const Options& options, const char* variable, std::string_view usual) {
-  std::string url = options.url.empty() ? environment_variable(variable) : options.url;
-  if (url.empty()) url = usual;
-  if (!url.starts_with("http://") && !url.starts_with("https://"))
-    fail("the server's address must start with https:// or http://, unlike {}", quote(url));
-  while (url.ends_with('/')) url.pop_back();
-  return url;
+  const std::string url = options.url.empty() ? environment_variable(variable) : options.url;
+  return server_address(url.empty() ? std::string(usual) : url);
 }
 
 struct Source {
@@ -60,8 +57,7 @@ struct Source {
 };
 
 Source player_source(const Options& options) {
-  if (percent_encode(options.user) != options.user || options.user.find('.') != std::string::npos)
-    fail("{} is not a Lichess user name", quote(options.user));
+  if (!is_user_name(options.user)) fail("{} is not a Lichess user name", quote(options.user));
   const std::string token(trim(environment_variable("LICHESS_TOKEN")));
   if (percent_encode(token) != token) fail("LICHESS_TOKEN holds characters that no token has");
   const std::string url = server(options, "HUNCH_LICHESS_URL", kLichessUrl);

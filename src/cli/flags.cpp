@@ -84,11 +84,18 @@ void add_request_flags(CLI::App& command, Json& request) {
   add_request_flag<double>(command, request, "opponent_clock", "Seconds left for the other side");
 }
 
+void add_lichess_url_flag(CLI::App& command, const std::string& names, std::string& url) {
+  command.add_option(names, url, "Lichess's address")
+      ->envname("HUNCH_LICHESS_URL")
+      ->capture_default_str();
+}
+
 void add_overwrite_flag(CLI::App& command, bool& overwrite) {
   command.add_flag("--overwrite", overwrite, "Replace a file that is already there");
 }
 
 void check_output(const fs::path& path, bool overwrite) {
+  if (path == "-") fail("this cannot go to standard output; give a file's name in place of '-'");
   if (fs::exists(path) && !fs::is_regular_file(path)) fail("{} is not a plain file", path.string());
   if (fs::exists(fs::symlink_status(path)) && !overwrite)
     fail("{} already exists; add --overwrite to replace it", path.string());
@@ -100,7 +107,7 @@ void check_outputs(const fs::path& one, const fs::path& other, bool overwrite) {
   if (!one.empty() && !other.empty() && place(one) == place(other))
     throw CLI::ValidationError("each output needs a place of its own, not both " + one.string());
   for (const fs::path& path : {one, other}) {
-    if (!path.empty() && path != "-") check_output(path, overwrite);
+    if (!path.empty()) check_output(path, overwrite);
   }
 }
 

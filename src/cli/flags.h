@@ -38,10 +38,12 @@ void add_sampling_flags(CLI::App& command, Sampling& sampling, std::optional<uin
 /// The position and its context. `request` gets them as a line of `predict --batch` has them.
 void add_request_flags(CLI::App& command, Json& request);
 
+void add_lichess_url_flag(CLI::App& command, const std::string& names, std::string& url);
+
 void add_overwrite_flag(CLI::App& command, bool& overwrite);
 /// Fails now, rather than after the work, if a file cannot be written or would replace one unasked.
 void check_output(const fs::path& path, bool overwrite);
-/// The same for each that is given and is not "-". Two may not be one file.
+/// The same for each that is given. Two may not be one file.
 void check_outputs(const fs::path& one, const fs::path& other, bool overwrite);
 
 /// A flag for each field: min_elo becomes --min-elo, and a true-by-default bots becomes --no-bots.

@@ -35,7 +35,7 @@ void add_flags(CLI::App& command, Options& options) {
                 "Play like each opponent's rating, and by default only casual games")
       ->excludes(elo);
   add_sampling_flags(command, options.sampling, options.seed);
-  command.add_option("--url", options.url, "The server")->capture_default_str();
+  add_lichess_url_flag(command, "--url", options.url);
   command.add_flag("--upgrade", options.upgrade,
                    "First make the account a bot account, after asking. This cannot be undone");
 }

@@ -105,6 +105,7 @@ class TerminalGame {
   /// Plays a move that took `seconds`. False if the flag fell first.
   bool play(Move move, double seconds) {
     const Color color = game_.position().turn();
+    earlier_clocks_.push_back(clocks_);
     // As on Lichess, the clocks start once both sides have moved.
     if (control_ && game_.plies() >= 2) {
       if (seconds > clocks_[color]) {
@@ -115,6 +116,13 @@ class TerminalGame {
     }
     game_.play(move);
     return true;
+  }
+
+  void take_back() {
+    game_.undo();
+    if (earlier_clocks_.empty()) return;
+    clocks_ = earlier_clocks_.back();
+    earlier_clocks_.pop_back();
   }
 
   bool draw_is_accepted() const { return takes_draw(*predictor_, game_, context(human_), ~human_); }
@@ -138,7 +146,8 @@ class TerminalGame {
   bool reply() {
     const Prediction prediction = predict();
     const Context own = context(~human_);
-    if (player_.resigns(game_, own, prediction)) return end(win_for(human_), "Hunch resigns.");
+    if (may_resign(*predictor_, game_) && player_.resigns(game_, own, prediction))
+      return end(win_for(human_), "Hunch resigns.");
     const Decision decision = player_.choose(game_, own, prediction.moves, options_.sampling);
     if (control_)
       std::this_thread::sleep_for(
@@ -190,8 +199,8 @@ class TerminalGame {
     } else if (word == "undo" && game_.plies() < 2) {
       print("There is no move to take back.\n");
     } else if (word == "undo") {
-      game_.undo();
-      game_.undo();
+      take_back();
+      take_back();
     } else if (word == "draw") {
       print("Hunch plays on.\n");
     } else if (word == "board") {
@@ -213,6 +222,7 @@ class TerminalGame {
   Game game_;
   std::optional<TimeControl> control_;
   std::array<double, 2> clocks_{};
+  std::vector<std::array<double, 2>> earlier_clocks_;  ///< Before each move that was played here.
   Color human_ = White;
   Result result_ = Result::Unknown;
 };

@@ -62,7 +62,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_model_flag(command, options.model.model);
   add_precision_flag(command, options.model.options);
   add_threads_flag(command, options.threads);
-  command.add_option("--lichess-url", options.lichess_url, "The server")->capture_default_str();
+  add_lichess_url_flag(command, "--lichess-url", options.lichess_url);
   add_settings_flags(command, options.judge, "Judging");
 }
 
@@ -121,7 +121,8 @@ void run(const Options& options) {
       std::ranges::count(std::array{options.json, options.pgn == "-", options.html == "-"}, true);
   if (on_stdout > 1)
     throw CLI::ValidationError("each of --json, --pgn and --html needs a place of its own");
-  check_outputs(options.pgn, options.html, options.overwrite);
+  const auto file = [](const fs::path& path) { return path == "-" ? fs::path() : path; };
+  check_outputs(file(options.pgn), file(options.html), options.overwrite);
   const auto human = open_predictor(options.model);
   if (human->engine_trained())
     fail("{} cannot tell what people play; a review needs a human model", human->name());

@@ -32,8 +32,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_precision_flag(command, server.predictor);
   add_threads_flag(command, server.threads);
   add_json_flag(command, options.json);
-  command.add_option("--lichess-url", server.lichess_url, "Where games are fetched from")
-      ->capture_default_str();
+  add_lichess_url_flag(command, "--lichess-url", server.lichess_url);
   add_settings_flags(command, server.access, "Access");
   command
       .add_option("--token-file", options.token_file,

@@ -1,22 +1,17 @@
-// `hunch sweep` and `hunch report`.
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
 #include "cli/train.h"
-#include "eval/curves.h"
-#include "report/chart.h"
-#include "report/table.h"
-#include "util/sleep.h"
 
 namespace hunch {
 namespace {
 
-struct SweepOptions {
+struct Options {
   SweepRequest request;
   bool json = false;
 };
 
-void add_sweep_flags(CLI::App& command, SweepOptions& options) {
+void add_flags(CLI::App& command, Options& options) {
   SweepRequest& request = options.request;
   command.add_option("file", request.file, "The sweep, in TOML")->required();
   command.add_option("-o,--output", request.folder, "Its folder; finished runs are not repeated")
@@ -38,96 +33,21 @@ void add_sweep_flags(CLI::App& command, SweepOptions& options) {
   add_json_flag(command, options.json);
 }
 
-void run_sweep_command(const SweepOptions& options) {
+void run(const Options& options) {
   const Json report = run_sweep(options.request);
   Json counts = {{"report", report["report"]}, {"finished", 0}};
-  for (const Json& run : report["runs"]) {
-    const std::string status = run["status"];
+  for (const Json& each : report["runs"]) {
+    const std::string status = each["status"];
     counts[status] = counts.value(status, 0) + 1;
   }
   print_report(options.json ? report : counts, options.json);
 }
 
-struct ReportOptions {
-  std::vector<fs::path> runs;
-  fs::path output = "report.html";
-  std::string x = "positions";
-  double watch = 0;
-  bool overwrite = false;
-  bool json = false;
-};
-
-void add_report_flags(CLI::App& command, ReportOptions& options) {
-  command.add_option("runs", options.runs, "Run folders, finished or live, or folders of them")
-      ->required();
-  command.add_option("-o,--output", options.output, "The page to write")->capture_default_str();
-  command.add_option("--x", options.x, "What runs along the bottom")
-      ->check(CLI::IsMember({"positions", "step", "seconds"}))
-      ->capture_default_str();
-  command
-      .add_option("--watch", options.watch, "Write it again every this many seconds, until Ctrl-C")
-      ->check(within({1, 1e6}));
-  add_overwrite_flag(command, options.overwrite);
-  add_json_flag(command, options.json);
-}
-
-/// By this, a page that an earlier report wrote is known, and may be replaced.
-constexpr std::string_view kReportMark = "<!-- hunch report -->";
-
-Table latest_figures(std::span<const RunLog> runs) {
-  const std::vector<std::string> keys = {"step", "positions",       "seconds",
-                                         "loss", "validation/loss", "validation/top1"};
-  Table table{{{"run"}}};
-  table.rows[0].insert(table.rows[0].end(), keys.begin(), keys.end());
-  for (const RunLog& run : runs) {
-    auto& row = table.rows.emplace_back(std::vector{run.name});
-    for (const std::string& key : keys) {
-      const std::vector<Point> curve = run.curve("step", key);
-      const int digits = key == "step" || key == "positions" || key == "seconds" ? 0 : 4;
-      row.push_back(curve.empty() ? "" : fmt::format("{:.{}f}", curve.back().y, digits));
-    }
-  }
-  return table;
-}
-
-std::vector<RunLog> write_page(const ReportOptions& options) {
-  std::vector<RunLog> runs = read_run_logs(options.runs);
-  std::string body(kReportMark);
-  if (options.watch > 0)
-    body += fmt::format(R"(<meta http-equiv="refresh" content="{:.0f}">)", options.watch);
-  body += latest_figures(runs).to_html() + "<p><section>";
-  for (const std::string& metric : logged_metrics(runs)) {
-    if (metric.find('@') == std::string::npos)
-      body += "<figure>" + overlay(runs, options.x, metric).to_svg() + "</figure>";
-  }
-  write_file_atomically(options.output, html_page("Training curves", body + "</section>"));
-  return runs;
-}
-
-void report(const ReportOptions& options) {
-  const bool own = fs::is_regular_file(options.output) &&
-                   read_file(options.output).find(kReportMark) != std::string::npos;
-  check_output(options.output, options.overwrite || own);
-  const std::vector<RunLog> runs = write_page(options);
-  Json json = {{"report", options.output.string()}};
-  for (const RunLog& run : runs)
-    json["runs"].push_back({{"name", run.name}, {"metrics", run.lines}});
-  if (options.json) print_json(json);
-  if (!options.json)
-    print(fmt::format("{}\nThe curves are in {}\n", latest_figures(runs).to_text(),
-                      options.output.string()));
-  while (options.watch > 0) {
-    sleep_seconds(options.watch);
-    write_page(options);
-  }
-}
-
 }  // namespace
 
-void add_sweep_commands(CLI::App& app) {
+void add_sweep_command(CLI::App& app) {
   add_command(app, "sweep", "Train over a grid of settings, and fit and plot the results",
-              add_sweep_flags, run_sweep_command);
-  add_command(app, "report", "Overlay the curves of runs", add_report_flags, report);
+              add_flags, run);
 }
 
 }  // namespace hunch

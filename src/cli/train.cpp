@@ -76,7 +76,6 @@ std::vector<std::string>& program_arguments() {
 
 void add_train_command(CLI::App& app) {
   add_command(app, "train", "Train a model, or resume a run", add_flags, run);
-  add_sweep_commands(app);
 }
 
 }  // namespace hunch

@@ -73,8 +73,10 @@ Model bundle(std::span<const fs::path> files, std::span<const int> ratings) {
   for (size_t i = 0; i < files.size(); ++i) {
     const Model net = read_weights(files[i]);
     if (net.spec.encoder != "maia1")
-      fail("{} is a Maia-3 checkpoint, which covers every rating; import it alone",
-           files[i].string());
+      fail(
+          "{} is a Maia-3 checkpoint, which covers every rating; import it alone, without "
+          "--ratings",
+          files[i].string());
     if (i > 0 && write_settings(net.spec) != write_settings(all.spec))
       fail("{} and {} are nets of different sizes", files[0].string(), files[i].string());
     all.spec = net.spec;
@@ -93,7 +95,8 @@ Model bundle(std::span<const fs::path> files, std::span<const int> ratings) {
 Model import_model(std::span<const fs::path> files, std::span<const int> ratings) {
   if (!ratings.empty() && ratings.size() != files.size())
     fail("give a rating for each of the {} files, not {}", files.size(), ratings.size());
-  Model model = files.size() == 1 ? read_weights(files[0]) : bundle(files, ratings);
+  Model model =
+      files.size() == 1 && ratings.empty() ? read_weights(files[0]) : bundle(files, ratings);
   Json names = Json::array();
   for (const fs::path& file : files) names.push_back(file.filename().string());
   model.training = {{"imported", names},

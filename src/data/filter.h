@@ -11,7 +11,7 @@
 
 namespace hunch {
 
-/// Which games to keep. The defaults keep all; a bound of 0 is no bound.
+/// Which games to keep. The defaults keep all.
 struct FilterSettings {
   int min_elo = 0;
   int max_elo = 0;

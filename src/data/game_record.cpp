@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "util/hash.h"
 #include "util/text.h"
@@ -11,18 +10,8 @@
 namespace hunch {
 namespace {
 
-namespace chrono = std::chrono;
-
 /// Longer names are cut, so that a record's size is bounded.
 constexpr size_t kLongestName = 255;
-
-/// Takes the next of several numbers that single characters separate.
-std::optional<int> take_number(std::string_view& text) {
-  const size_t length = std::ranges::find_if_not(text, is_digit) - text.begin();
-  const auto number = parse_number<int>(text.substr(0, length));
-  if (number) text.remove_prefix(std::min(length + 1, text.size()));
-  return number;
-}
 
 std::optional<int64_t> read_time(const PgnGame& game) {
   auto date = parse_date(game.tag("UTCDate"));
@@ -134,16 +123,13 @@ void GameRecord::expand_evals() {
 }
 
 GameRecord to_record(const PgnGame& game) {
-  constexpr std::array kEloTags = {"WhiteElo", "BlackElo"};
   constexpr std::array kTitleTags = {"WhiteTitle", "BlackTitle"};
   GameRecord record;
   GameInfo& info = record.info;
   for (const Color color : kColors) {
     const std::string_view name = game.tag(color_name(color));
     if (name != "?") info.players[color] = name.substr(0, kLongestName);
-    std::string_view rating = game.tag(kEloTags[color]);
-    const auto elo = take_number(rating);
-    if (elo && *elo > 0 && *elo <= kHighestRating) info.elo[color] = elo;
+    info.elo[color] = game.rating(color);
     info.has_bot |= equals_ignoring_case(game.tag(kTitleTags[color]), "BOT");
   }
   read_time_control(game.tag("TimeControl"), info);
@@ -167,30 +153,6 @@ GameRecord to_record(const PgnGame& game) {
   }
   record.identity = identity_of(game, record);
   return record;
-}
-
-std::optional<DateSpan> parse_date(std::string_view text) {
-  const auto year = take_number(text);
-  const auto month = take_number(text);
-  const auto day = take_number(text);
-  if (!year || *year < 1000 || *year > 9999 || month > 12 || day > 31 ||
-      text.find_first_not_of("?.-/") != std::string_view::npos) {
-    return std::nullopt;
-  }
-  const auto first = chrono::year(*year) / month.value_or(1) / day.value_or(1);
-  if (!first.ok()) return std::nullopt;
-  const auto seconds = [](chrono::sys_days date) {
-    return date.time_since_epoch().count() * kSecondsPerDay;
-  };
-  return DateSpan{seconds(first), day ? seconds(first) + kSecondsPerDay
-                                      : seconds(first + chrono::months(month ? 1 : 12))};
-}
-
-std::string format_date(int64_t time) {
-  const chrono::year_month_day date(
-      chrono::floor<chrono::days>(chrono::sys_seconds(chrono::seconds(time))));
-  return fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
 }
 
 }  // namespace hunch

@@ -10,6 +10,7 @@
 #include "chess/context.h"
 #include "chess/pgn.h"
 #include "data/label.h"
+#include "util/date.h"
 
 namespace hunch {
 
@@ -24,8 +25,6 @@ inline constexpr std::array<std::string_view, 6> kTerminationNames = {
 enum class RecordKind : uint8_t { Game, Positions, Puzzle };
 
 inline constexpr std::array<std::string_view, 3> kRecordKindNames = {"game", "positions", "puzzle"};
-
-inline constexpr int64_t kSecondsPerDay = 86'400;
 
 /// What filters look at: everything about a game but its moves. Arrays are indexed by Color.
 struct GameInfo {
@@ -100,17 +99,5 @@ inline constexpr std::string_view kBotTag = "HunchHasBot";
 
 GameRecord to_record(const PgnGame& game);
 std::string write_pgn(const GameRecord& record);
-
-/// A span of days, in seconds since 1970; `end` is the first second after it.
-struct DateSpan {
-  int64_t begin;
-  int64_t end;
-};
-
-/// Reads a day, a month or a year: "2013.01.31", "2013-01", "2013.??.??".
-std::optional<DateSpan> parse_date(std::string_view text);
-
-/// As 2013-01-31.
-std::string format_date(int64_t time);
 
 }  // namespace hunch

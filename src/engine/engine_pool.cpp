@@ -37,8 +37,10 @@ std::string limit_of(const EngineSettings& settings) {
 
 fs::path cache_folder(const EngineSettings& settings) {
   if (!settings.cache.empty()) return settings.cache == "none" ? "" : settings.cache;
-  if (const fs::path cache = environment_variable("XDG_CACHE_HOME"); !cache.empty())
-    return cache / "hunch";
+  for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"}) {
+    if (const fs::path cache = environment_variable(variable); !cache.empty())
+      return cache / "hunch";
+  }
   const fs::path home = environment_variable("HOME");
   return home.empty() ? home : home / ".cache/hunch";
 }

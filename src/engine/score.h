@@ -15,6 +15,11 @@ inline double win_chance(int centipawns) {
   return 1 / (1 + std::exp(-kLogOddsPerCentipawn * centipawns));
 }
 
+/// The drops in that chance from which Lichess marks a move.
+inline constexpr double kInaccuracyDrop = 0.05;
+inline constexpr double kMistakeDrop = 0.10;
+inline constexpr double kBlunderDrop = 0.15;
+
 inline int centipawns_for(double chance) {
   chance = std::clamp(chance, 0.001, 0.999);
   return static_cast<int>(std::lround(std::log(chance / (1 - chance)) / kLogOddsPerCentipawn));

@@ -37,7 +37,8 @@ class MoveCosts {
   Cost of(Move move) const {
     const int score = scores_[moves_.index_of(move)].centipawns();
     const double drop = win_chance(best_) - win_chance(score);
-    return {static_cast<double>(best_ - score), drop >= 0.15 ? 1.0 : 0.0, drop >= 0.10 ? 1.0 : 0.0};
+    return {static_cast<double>(best_ - score), drop >= kBlunderDrop ? 1.0 : 0.0,
+            drop >= kMistakeDrop ? 1.0 : 0.0};
   }
 
  private:

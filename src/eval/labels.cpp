@@ -68,7 +68,7 @@ Measurement measure_labels(const Subjects& subjects) {
                {"move_value_error", "move value error", Percent, MoveValueError}};
   add_illegal_mass(m);
   m.breakdowns = {
-      {"", "", {"all", "maia_protocol"}},
+      {"", "", {"all"}},
       {"by_standing", "By the label's score", {"mated", "losing", "balanced", "winning", "mating"}},
       {"by_men", "By the men on the board", {"2-7", "8-15", "16-23", "24-32"}}};
   m.observe = [&subjects](const Moment& moment) {

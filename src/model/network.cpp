@@ -29,6 +29,12 @@ void check_spec(const ModelSpec& spec, const Graph& graph, const Encoder& encode
   };
   refuse(!graph.has_input("extra_features") && !spec.extra_features.empty(), "extra_features");
   refuse(!graph.has_input("history_marks") && !spec.history, "history");
+  if (!graph.has_input("position_moves")) {
+    refuse(spec.motifs, "motifs");
+    refuse(spec.move_messages, "move_messages");
+    refuse(spec.attack_messages > 0, "attack_messages");
+    refuse(spec.move_context, "move_context");
+  }
   if (is_maia(graph)) {
     // Their networks are fixed but for their sizes.
     const Json usual = write_settings(ModelSpec{});

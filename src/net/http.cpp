@@ -26,6 +26,13 @@ std::string percent_encode(std::string_view text) {
   return encoded;
 }
 
+std::string server_address(std::string url) {
+  if (!url.starts_with("http://") && !url.starts_with("https://"))
+    fail("the server's address must start with https:// or http://, unlike {}", quote(url));
+  while (url.ends_with('/')) url.pop_back();
+  return url;
+}
+
 std::string encode_form(const Form& form) {
   std::string text;
   for (const auto& [name, value] : form)

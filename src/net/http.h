@@ -57,6 +57,9 @@ class HttpClient {
   std::unique_ptr<Handles> handles_;
 };
 
+/// `url` without a slash at its end. It is an Error if it is not HTTP or HTTPS.
+std::string server_address(std::string url);
+
 using Form = std::vector<std::pair<std::string, std::string>>;
 
 /// As application/x-www-form-urlencoded.

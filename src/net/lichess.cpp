@@ -1,6 +1,7 @@
 #include "net/lichess.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
 #include "util/random.h"
@@ -9,17 +10,10 @@
 namespace hunch {
 
 Lichess::Lichess(std::string url, std::string token, ConnectionSettings settings)
-    : url_(std::move(url)), token_(std::move(token)), settings_(settings) {
-  if (!url_.starts_with("http://") && !url_.starts_with("https://"))
-    fail("the server's address must start with https:// or http://, unlike {}", quote(url_));
-  while (url_.ends_with('/')) url_.pop_back();
-}
+    : url_(server_address(std::move(url))), token_(std::move(token)), settings_(settings) {}
 
 std::string Lichess::without_token(std::string text) const {
-  constexpr std::string_view kBlank = "<token>";
-  for (size_t at = 0; !token_.empty() && (at = text.find(token_, at)) != std::string::npos;
-       at += kBlank.size())
-    text.replace(at, token_.size(), kBlank);
+  boost::replace_all(text, token_, "<token>");
   return text;
 }
 
@@ -99,31 +93,6 @@ HttpResponse Lichess::stream(const std::string& kind, const std::string& path,
 
 double back_off(int failures, double longest) {
   return std::min(longest, 0.1 * std::exp2(failures)) * (0.5 + Random(fresh_seed()).uniform() / 2);
-}
-
-Json json_or_null(std::string_view text) {
-  if (trim(text).empty()) return {};
-  try {
-    return parse_json(text);
-  } catch (const Error&) {
-    return {};
-  }
-}
-
-const Json& field_at(const Json& json, std::string_view pointer) {
-  static const Json missing;
-  const Json::json_pointer path{std::string(pointer)};
-  return json.is_object() && json.contains(path) ? json[path] : missing;
-}
-
-std::string text_at(const Json& json, std::string_view pointer) {
-  const Json& field = field_at(json, pointer);
-  return field.is_string() ? field.get<std::string>() : "";
-}
-
-std::optional<double> number_at(const Json& json, std::string_view pointer) {
-  const Json& field = field_at(json, pointer);
-  return field.is_number() ? std::optional(field.get<double>()) : std::nullopt;
 }
 
 }  // namespace hunch

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "net/http.h"
-#include "util/json.h"
+#include "net/loose_json.h"
 #include "util/settings.h"
 #include "util/stopwatch.h"
 
@@ -91,17 +91,5 @@ class Lichess {
 /// Doubles from a tenth of a second up to `longest`, with jitter so that clients do not return as
 /// one.
 double back_off(int failures, double longest);
-
-// What a server sends may lack any field, or have it in another type. These never throw.
-
-/// `pointer` is as in "/white/rating". Null if there is no such field.
-const Json& field_at(const Json& json, std::string_view pointer);
-std::string text_at(const Json& json, std::string_view pointer);
-std::optional<double> number_at(const Json& json, std::string_view pointer);
-inline bool flag_at(const Json& json, std::string_view pointer) {
-  return field_at(json, pointer) == true;
-}
-/// Null if it is not JSON.
-Json json_or_null(std::string_view text);
 
 }  // namespace hunch

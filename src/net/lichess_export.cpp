@@ -28,6 +28,11 @@ bool is_alphanumeric(char c) { return is_letter(c) || is_digit(c); }
 
 }  // namespace
 
+bool is_user_name(std::string_view name) {
+  const auto fits = [](char c) { return is_alphanumeric(c) || c == '_' || c == '-'; };
+  return name.size() >= 2 && name.size() <= 30 && std::ranges::all_of(name, fits);
+}
+
 LichessExport export_for(std::string_view source, int most) {
   source = trim(source);
   std::string_view name = source;
@@ -44,8 +49,7 @@ LichessExport export_for(std::string_view source, int most) {
     name = first_part(*path);
   }
   take(name, "@");
-  const auto fits = [](char c) { return is_alphanumeric(c) || c == '_' || c == '-'; };
-  if (name.size() < 2 || name.size() > 30 || !std::ranges::all_of(name, fits))
+  if (!is_user_name(name))
     fail("{} is neither a Lichess user name nor a link to a game there", quote(source));
   return {fmt::format("/api/games/user/{}?max={}&clocks=true&perfType=ultraBullet,bullet,blitz,"
                       "rapid,classical,correspondence",

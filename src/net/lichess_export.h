@@ -14,6 +14,7 @@ class LichessFailure : public Error {
   using Error::Error;
 };
 
+bool is_user_name(std::string_view name);
 bool is_lichess_link(std::string_view text);
 
 /// How many of a player's games to offer, unless told.

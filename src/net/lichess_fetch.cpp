@@ -9,12 +9,11 @@ namespace hunch {
 std::string export_games(std::string server, std::string_view source, int most) {
   constexpr double kSilenceSeconds = 15;
   const LichessExport wanted = export_for(source, most);
-  while (server.ends_with('/')) server.pop_back();
   // Lichess sends twenty games a second.
   const double longest = 2 * kSilenceSeconds + most / 10.0;
   const Stopwatch waiting;
   HttpResponse response = HttpClient().send(
-      {.url = server + wanted.path,
+      {.url = server_address(std::move(server)) + wanted.path,
        .headers = {"Accept: application/x-chess-pgn", "User-Agent: Hunch/" HUNCH_VERSION},
        .gives_up = [&](double silence) {
          return silence > kSilenceSeconds || waiting.seconds() > longest;

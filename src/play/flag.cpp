@@ -4,7 +4,6 @@ namespace hunch {
 namespace {
 
 bool can_mate(const Position& position, Color color) {
-  constexpr Bitboard kDarkSquares = 0xAA55AA55AA55AA55;
   const Bitboard own = position.pieces(color) & ~position.pieces(King);
   if (own == 0) return false;
   // A lone knight needs the king hemmed in by its own pieces, and a queen would always take it.

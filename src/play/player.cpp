@@ -69,13 +69,15 @@ bool takes_draw(const Predictor& predictor, const Game& game, Context context, C
   return accepts_draw(game, context, *wdl);
 }
 
-bool offers_draw(const Game& game, const Prediction& prediction, int last_offer) {
+bool offers_draw(const Game& game, const Prediction& prediction, std::optional<int> last_offer) {
   constexpr int kPliesBetweenOffers = 60;
   if (!prediction.wdl) return false;
   const bool dead = prediction.wdl->draw > 0.6 && game.position().halfmove_clock() >= 10;
   // An offer also claims a draw that is due.
   const bool due = game.outcome(true) && prediction.wdl->expected_score() < 0.5;
-  return due || (dead && game.plies() - last_offer >= kPliesBetweenOffers);
+  const bool rested = game.plies() - last_offer.value_or(0) >= kPliesBetweenOffers &&
+                      (last_offer || game.plies() % kPliesBetweenOffers < 2);
+  return due || (dead && rested);
 }
 
 }  // namespace hunch

@@ -6,6 +6,10 @@
 
 namespace hunch {
 
+/// The ratings that a GUI or an opponent may ask for.
+inline constexpr int kLowestElo = 600;
+inline constexpr int kHighestElo = 2800;
+
 struct Decision {
   Move move;
   /// How long to wait before playing it. Never enough to lose on time.
@@ -22,7 +26,7 @@ class Player {
   Decision choose(const Game& game, const Context& context, std::span<const MovePrediction> moves,
                   const Sampling& sampling);
 
-  /// Ask on the player's turn, before choosing a move.
+  /// Ask on the player's turn, if it may_resign().
   bool resigns(const Game& game, const Context& context, const Prediction& prediction);
 
  private:
@@ -31,14 +35,20 @@ class Player {
   Random habits_;
 };
 
+/// An engine-trained model plays on to the end, and nobody resigns before both sides have moved.
+inline bool may_resign(const Predictor& predictor, const Game& game) {
+  return !predictor.engine_trained() && game.plies() >= 2;
+}
+
 /// `wdl` and `context` are from the side of the player who is offered the draw.
 bool accepts_draw(const Game& game, const Context& context, const Wdl& wdl);
 
 /// Whether `asked` takes a draw, on either side's turn. `context` is the side to move's.
 bool takes_draw(const Predictor& predictor, const Game& game, Context context, Color asked);
 
-/// Whether to offer a draw with the next move. `last_offer` is the ply of the player's last one.
-bool offers_draw(const Game& game, const Prediction& prediction, int last_offer);
+/// Whether to offer a draw with the next move. `last_offer` is the ply of the player's last one,
+/// or 0 for none. Where nobody keeps track, it offers only on every thirtieth move.
+bool offers_draw(const Game& game, const Prediction& prediction, std::optional<int> last_offer);
 
 /// The longest wait that is safe with this clock.
 double longest_safe_wait(const Context& context);

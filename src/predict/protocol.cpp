@@ -7,8 +7,8 @@
 namespace hunch {
 
 Game read_game(const Json& request, int max_plies) {
-  const std::string start = text_field(request, "fen").value_or("startpos");
-  Game game(start == "startpos" ? Position::start() : Position::from_fen(start));
+  const auto start = text_field(request, "fen");
+  Game game(start ? Position::from_fen(*start) : Position::start());
   if (const Json* moves = find_field(request, "moves")) {
     if (!moves->is_array() && !moves->is_string())
       fail("moves must be a list, not {}", quote(to_text(*moves)));
@@ -133,6 +133,11 @@ Json write_prediction(const Game& game, const Prediction& prediction) {
   if (!prediction.embedding.empty()) json["embedding"] = prediction.embedding;
   if (const auto outcome = game.outcome(true)) json["outcome"] = write_outcome(*outcome);
   return json;
+}
+
+Json with_id_of(const Json& request, Json answer) {
+  if (request.contains("id")) answer["id"] = request["id"];
+  return answer;
 }
 
 Json write_outcome(const Outcome& outcome) {

@@ -39,4 +39,7 @@ Json write_identity(const Predictor& predictor);
 /// Takes what an outside program may give: some legal moves, in any order, with weights for `p`.
 Prediction read_prediction(const Position& position, const Json& json);
 
+/// A request's `id`, if it has one, comes back in its answer.
+Json with_id_of(const Json& request, Json answer);
+
 }  // namespace hunch

@@ -1,4 +1,4 @@
-// One line of `hunch predict --batch`, which is also one request to the server, and its answer.
+// One line of `hunch predict --batch`, or one request to the server, and its answer.
 #pragma once
 
 #include <vector>

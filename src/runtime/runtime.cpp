@@ -68,7 +68,7 @@ class Runtime : public Executor {
     }
   }
 
-  /// A layout also serves every smaller batch.
+  /// A layout also serves a batch of the same size with fewer moves or a shorter sequence.
   void lay_out(const Sizes& wanted, Workspace& workspace) const {
     Sizes& sizes = workspace.sizes;
     if (std::exchange(workspace.runtime, id_) != id_) {

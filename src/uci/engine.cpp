@@ -19,8 +19,6 @@
 namespace hunch {
 namespace {
 
-constexpr int kLowestElo = 600;
-constexpr int kHighestElo = 2800;
 constexpr int kDeepestPerft = 20;
 
 class Engine {

@@ -14,12 +14,15 @@ struct Header {
 
 }  // namespace
 
-Journal::Journal(const fs::path& path)
-    : file_(path, File::Mode::Append), stored_(path), unread_(stored_.bytes()) {
+Journal::Journal(const fs::path& path) : file_(path, File::Mode::Append) {
+  unread_ = stored_.emplace(path).bytes();
   while (replay()) {
   }
-  unread_ = stored_.bytes().substr(0, stored_.bytes().size() - unread_.size());
-  file_.truncate(unread_.size());
+  const size_t whole = stored_->bytes().size() - unread_.size();
+  // Windows does not shorten a file that is mapped.
+  stored_.reset();
+  file_.truncate(whole);
+  unread_ = stored_.emplace(path).bytes();
 }
 
 std::optional<std::string_view> Journal::replay() {

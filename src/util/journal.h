@@ -21,7 +21,7 @@ class Journal {
 
  private:
   File file_;
-  MappedFile stored_;
+  std::optional<MappedFile> stored_;
   std::string_view unread_;
   Stopwatch since_synced_;
 };

@@ -75,6 +75,13 @@ std::from_chars_result from_chars(const char* first, const char* last, double& v
 }
 #endif
 
+std::optional<int> take_number(std::string_view& text) {
+  const size_t length = std::ranges::find_if_not(text, is_digit) - text.begin();
+  const auto number = parse_number<int>(text.substr(0, length));
+  if (number) text.remove_prefix(std::min(length + 1, text.size()));
+  return number;
+}
+
 void append_utf8(std::string& out, char32_t code_point) {
   if (code_point < 0x80) {
     out += static_cast<char>(code_point);

@@ -44,6 +44,9 @@ std::optional<T> parse_number(std::string_view text) {
   return value;
 }
 
+/// Takes the next of several numbers that single characters separate.
+std::optional<int> take_number(std::string_view& text);
+
 void append_utf8(std::string& out, char32_t code_point);
 
 /// `text` itself if it is valid UTF-8, else its reading as Latin-1.

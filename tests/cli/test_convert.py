@@ -69,6 +69,8 @@ def test_several_nets_need_their_ratings(hunch, nets, checkpoint, tmp_path):
     assert "alone" in hunch.error("model", "import", nets[0], checkpoint, "-o", tmp_path / "both")
     assert hunch.json(*command, "--ratings", "2000,900")["ratings"] == [900, 2000]
     assert "--overwrite" in hunch.error(*command, "--ratings", "2000,900")
+    one = ["model", "import", files[0], "-o", tmp_path / "one", "--ratings", 900]
+    assert hunch.json(*one)["ratings"] == [900]
 
 
 @pytest.mark.parametrize("name", ["mean", "per-square"])

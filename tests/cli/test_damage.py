@@ -159,3 +159,14 @@ def test_a_folder_that_cannot_be_made(hunch, pgn, words):
 def test_two_outputs_cannot_share_a_file(hunch, pgn, tmp_path):
     flags = ["--dump", tmp_path / "one", "--report", f"{tmp_path}/./one"]
     assert "place of its own" in hunch.error("eval", "moves", pgn, *flags, status=2)
+
+
+@pytest.mark.parametrize(
+    "words", ["eval moves GAMES --dump", "data sample GAMES -o", "model export -o"]
+)
+def test_a_dash_is_not_taken_for_a_files_name(hunch, pgn, tmp_path, words):
+    (tmp_path / "-").write_text("mine")
+    command = hunch.command(*[pgn if word == "GAMES" else word for word in words.split()], "-")
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and "standard output" in done.stderr
+    assert (tmp_path / "-").read_text() == "mine"

@@ -110,6 +110,14 @@ def test_data_that_a_preset_cannot_learn_from_is_refused(hunch, pgn, tmp_path):
     moves = tmp_path / "moves.jsonl"
     moves.write_text(json.dumps({"fen": chess.STARTING_FEN, "move": "e4"}))
     assert "--all-moves" in hunch.error(*train, moves, "-o", tmp_path / "moves")
-    for change in ["policy=moves", "square_bias=true", "action_values=bins"]:
+    for change in [
+        "policy=moves",
+        "square_bias=true",
+        "action_values=bins",
+        "motifs=true",
+        "move_messages=true",
+        "attack_messages=8",
+        "move_context=true",
+    ]:
         errors = hunch.error("model", "info", "--preset", "recurrent", "--set", f"model.{change}")
         assert "does not fit model.encoder = 'board'" in errors

@@ -181,6 +181,19 @@ def test_a_terminal_game_with_clocks_draw_offers_and_resignation(hunch):
     )
 
 
+def test_taking_a_move_back_gives_its_time_back(hunch):
+    flags = ["--time-control", "60+30", "--max-wait", 0, "--moves", "e4 e5", "--fen", "startpos"]
+    out = hunch.run("play", *flags, stdin="Nf3\nundo\n").stdout
+    start, moved, undone = [line for line in out.splitlines() if line.startswith("You 1m")]
+    assert undone == start != moved
+
+
+def test_an_engine_trained_model_does_not_resign(hunch):
+    lost = ["--fen", "7k/8/8/8/8/8/RR6/QK6 b - - 0 40", "--moves", "Kg8 Kc1", "--elo", 2800]
+    for seed in range(5):
+        assert "Hunch plays" in hunch.run("play", "--model", "strong", *lost, "--seed", seed).stdout
+
+
 def test_a_terminal_game_ends_by_the_rules(hunch):
     mated = hunch.run(
         "play", "--moves", "e4 e5 Bc4 Nc6 Qh5 Nf6", "--color", "black", "--temperature", 0

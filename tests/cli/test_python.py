@@ -66,7 +66,7 @@ def test_a_game_with_python_chess_and_its_review(api):
 
 def test_encoding_is_that_of_the_program(api, hunch):
     expected = hunch.json("model", "encode", "--fen", FEN, "--elo", 1900, "--clock", 30)
-    inputs, moves = api.load().encode(FEN, elo=1900, clock=30)
+    inputs, moves = api.load().encode(FEN, elo=1900.0, clock=np.float32(30))
     assert moves == expected["moves"]
     assert inputs.keys() == expected["inputs"].keys()
     for name, tensor in expected["inputs"].items():
@@ -111,6 +111,9 @@ def test_a_batch_has_the_inputs_of_one_position(api, dataset, preset):
         (lambda api, _: api.load().predict(rating=1500), "rating"),
         (lambda api, _: api.load().predict(elo=object()), "object"),
         (lambda api, _: api.load().encode(elo=-1), "elo"),
+        (lambda api, _: api.load().encode(elo=1500.5), "whole number"),
+        (lambda api, _: api.load().encode(clock="30"), "clock"),
+        (lambda api, data: api.Batches(data, data / "none.toml"), "none.toml"),
         (lambda api, _: api.load().encode(rating=1), "rating"),
         (lambda api, _: api.Encoder("hunhc"), "hunch"),
         (lambda api, _: api.Encoder(settings={"model.widht": 3}), "width"),

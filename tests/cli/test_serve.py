@@ -98,7 +98,7 @@ def test_it_resigns_and_takes_a_draw_when_lost(server):
     lost = {"fen": "4k3/pppp4/8/8/8/8/PPPP4/RQ2K2R w - - 0 30", "moves": "a3 a6 b3", "elo": 2200}
     assert any(server.ask("move", {**lost, "seed": seed})["resigns"] for seed in range(30))
     assert server.ask("draw", {**lost, "asked": "black"}) == {"accepts": True}
-    assert server.ask("draw", {**lost, "asked": "white"}) == {"accepts": False}
+    assert server.ask("draw", {**lost, "asked": "white", "id": 7}) == {"accepts": False, "id": 7}
 
 
 def test_the_rules_agree_with_python_chess(server, games):
@@ -128,6 +128,7 @@ def test_pgn_keeps_clocks_and_tags(server):
     assert (game.headers["White"], game.headers["Result"]) == ("A B", "1-0")
     assert [node.clock() for node in game.mainline()] == [179.5, None]
     assert "tag" in server.refusal("pgn", {"tags": {'x"]': "y"}})
+    assert "written from the game" in server.refusal("pgn", {"tags": {"fen": "x"}})
 
 
 @pytest.mark.parametrize(

@@ -78,5 +78,19 @@ TEST(Player, AnswersDrawOffers) {
   EXPECT_FALSE(accepts_draw(late, {}, {0.7, 0.1, 0.2}));
 }
 
+TEST(Player, OffersDrawsSparingly) {
+  const Prediction dead = {{}, Wdl{0.15, 0.8, 0.05}, {}};
+  Game game = game_of("", "6k1/r4ppp/8/8/8/8/1R3PPP/6K1 w - - 20 40");
+  std::vector<int> tracked = {0};
+  std::vector<int> untracked;
+  while (game.plies() < 130) {
+    if (offers_draw(game, dead, tracked.back())) tracked.push_back(game.plies());
+    if (offers_draw(game, dead, std::nullopt)) untracked.push_back(game.plies());
+    game.play_text(game.plies() % 4 == 0 ? "Rc2 Rd7" : "Rb2 Ra7");
+  }
+  EXPECT_EQ(tracked, (std::vector{0, 60, 120}));
+  EXPECT_EQ(untracked, (std::vector{60, 120}));
+}
+
 }  // namespace
 }  // namespace hunch

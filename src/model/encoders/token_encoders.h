@@ -11,9 +11,6 @@ namespace hunch {
 inline constexpr int kMoveTokens = 1968;
 int move_token(Move move);
 
-/// In the order of a FEN: KQkq.
-inline constexpr std::array<Square, 4> kCastlingRooks = {7, 0, 63, 56};
-
 /// 0 for none, then knight to queen.
 inline constexpr int kPromotionClasses = 5;
 constexpr int promotion_class(Move move) {

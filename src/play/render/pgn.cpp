@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <cmath>
-
 #include "play/render/render.h"
 #include "play/render/wording.h"
 #include "util/text.h"
@@ -16,8 +14,7 @@ using namespace wording;
 std::string tag_section(const Json& review) {
   PgnTags tags;
   for (const auto& [name, value] : review["tags"].items()) {
-    constexpr std::array<std::string_view, 4> kRewritten = {"result", "fen", "setup", "annotator"};
-    if (std::ranges::find(kRewritten, to_lower(name)) == kRewritten.end())
+    if (!is_written_from_the_game(name) && !equals_ignoring_case(name, "Annotator"))
       tags.emplace_back(name, plain(value));
   }
   tags.emplace_back("Annotator", "Hunch, with " + plain(review["judge"]["name"]));
@@ -27,14 +24,11 @@ std::string tag_section(const Json& review) {
 }
 
 std::string commands(const Json& move, const Json& score) {
-  std::string text;
-  if (score.contains("cp")) text = fmt::format("[%eval {:.2f}] ", score["cp"].get<double>() / 100);
-  if (score.value("mate", 0) != 0) text = fmt::format("[%eval #{}] ", score["mate"].get<int>());
-  if (move["clock"].is_null()) return text;
-  const auto ticks = std::llround(move["clock"].get<double>() * 100);
-  return text + fmt::format("[%clk {}:{:02}:{:02}{}] ", ticks / 360'000, ticks / 6000 % 60,
-                            ticks / 100 % 60,
-                            ticks % 100 == 0 ? "" : fmt::format(".{:02}", ticks % 100));
+  std::optional<Evaluation> eval;
+  if (score.contains("cp")) eval = {score["cp"].get<int>()};
+  if (score.value("mate", 0) != 0) eval = {score["mate"].get<int>(), true};
+  const Json& clock = move["clock"];
+  return write_commands(eval, clock.is_null() ? std::nullopt : std::optional(clock.get<double>()));
 }
 
 /// Breaks lines between words, but not inside a command such as [%clk 0:03:00].

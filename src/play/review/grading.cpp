@@ -28,9 +28,9 @@ Score before_the_move(Score after) {
 }
 
 Judgement judge_loss(double loss) {
-  if (loss >= 0.15) return Judgement::Blunder;
-  if (loss >= 0.10) return Judgement::Mistake;
-  return loss >= 0.05 ? Judgement::Inaccuracy : Judgement::None;
+  if (loss >= kBlunderDrop) return Judgement::Blunder;
+  if (loss >= kMistakeDrop) return Judgement::Mistake;
+  return loss >= kInaccuracyDrop ? Judgement::Inaccuracy : Judgement::None;
 }
 
 Judgement judge_scores(Score before, Score after) {

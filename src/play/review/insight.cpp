@@ -48,7 +48,9 @@ double practical_chance(const Predictor& human, Game game, const Context& contex
        std::span(own.moves).first(std::min(own.moves.size(), kLikelyMoves))) {
     if (weight > 0.8) break;
     game.play(move.move);
-    const double next = 1 - human.estimate(game, for_opponent(context)).wdl->expected_score();
+    // A model with no result head has these only where the rules give them.
+    const auto theirs = human.estimate(game, for_opponent(context)).wdl;
+    const double next = theirs ? 1 - theirs->expected_score() : now;
     sum += move.p * (game.outcome(false) ? next : (now + next) / 2);
     weight += move.p;
     game.undo();

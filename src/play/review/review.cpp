@@ -253,11 +253,8 @@ Json Reviewer::explore(const Game& game, const Context& context) const {
 }
 
 std::optional<FileRating> rating_in(const PgnGame& game, Color color) {
-  std::string_view text = game.tag(color == White ? "WhiteElo" : "BlackElo");
-  // Lichess marks a provisional rating.
-  if (text.ends_with('?')) text.remove_suffix(1);
-  const auto written = parse_number<int>(text);
-  if (!written || *written <= 0 || *written > kHighestRating) return std::nullopt;
+  const auto written = game.rating(color);
+  if (!written) return std::nullopt;
   const bool converted = to_lower(game.tag("Site")).find("chess.com") != std::string::npos;
   const auto control = TimeControl::parse(game.tag("TimeControl"));
   // There, a game of ten minutes or more is rapid.

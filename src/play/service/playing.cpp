@@ -114,7 +114,7 @@ Json Service::move(const Json& json) const {
   const Predictor& model = model_for(json);
   const Sampling sampling{number_field(json, "temperature", {0, 100}),
                           number_field(json, "top_p", {0, 1}).value_or(1)};
-  const int last_offer = whole_field(json, "last_draw_offer", {}).value_or(0);
+  const auto last_offer = whole_field(json, "last_draw_offer", {});
   const auto seed = whole_field(json, "seed", {});
   if (const auto outcome = game.outcome(false))
     fail("the game is over: {} by {}", to_string(outcome->result), to_string(outcome->ending));
@@ -129,13 +129,11 @@ Json Service::move(const Json& json) const {
   Json written = write_prediction(game, chosen);
   Json answer = {{"move", std::move(written["moves"][0])},
                  {"wait_seconds", decision.seconds},
-                 {"resigns", !model.engine_trained() && game.plies() >= 2 &&
-                                 player.resigns(game, context, prediction)},
+                 {"resigns", may_resign(model, game) && player.resigns(game, context, prediction)},
                  {"offers_draw", offers_draw(game, prediction, last_offer)},
                  {"wdl", std::move(written["wdl"])}};
-  if (json.contains("id")) answer["id"] = json["id"];
   answer.update(write_identity(model));
-  return answer;
+  return with_id_of(json, std::move(answer));
 }
 
 Json Service::draw(const Json& json) const {
@@ -143,7 +141,7 @@ Json Service::draw(const Json& json) const {
   const auto name = text_field(json, "asked");
   const Color asked =
       name ? kColors[index_of_name("colour", *name, kColorKeys)] : game.position().turn();
-  return {{"accepts", takes_draw(model_for(json), game, context, asked)}};
+  return with_id_of(json, {{"accepts", takes_draw(model_for(json), game, context, asked)}});
 }
 
 }  // namespace hunch

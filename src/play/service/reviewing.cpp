@@ -43,7 +43,8 @@ Json Service::review(const Json& request, const ForEach& for_each) const {
 
 Json Service::explore(const Json& json, const ForEach& for_each) const {
   const Request request = read_request(json, max_plies, {"judge"});
-  return Reviewer{human, judge_for(json), for_each}.explore(request.game, request.context);
+  const Reviewer reviewer{human, judge_for(json), for_each};
+  return with_id_of(json, reviewer.explore(request.game, request.context));
 }
 
 }  // namespace hunch

@@ -19,7 +19,7 @@ PgnTags read_tags(const Json& request) {
   for (const auto& [name, value] : given->items()) {
     const auto fits = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
     if (name.empty() || !std::ranges::all_of(name, fits)) fail("{} cannot name a tag", quote(name));
-    if (name == "Result" || name == "FEN" || name == "SetUp")
+    if (is_written_from_the_game(name))
       fail("the tag {} is written from the game, and cannot be given", name);
     std::string text = as_text(value, "each tag");
     std::ranges::replace_if(text, is_space, ' ');

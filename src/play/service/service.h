@@ -11,7 +11,7 @@
 namespace hunch {
 
 struct ServedModel {
-  /// What a request calls it. Never a path.
+  /// What a request calls it. The server never gives a path here.
   std::string name;
   const Predictor* predictor;
   bool built_in;

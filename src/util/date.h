@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace hunch {
+
+inline constexpr int64_t kSecondsPerDay = 86'400;
+
+/// A span of days, in seconds since 1970; `end` is the first second after it.
+struct DateSpan {
+  int64_t begin;
+  int64_t end;
+};
+
+/// Reads a day, a month or a year: "2013.01.31", "2013-01", "2013.??.??".
+std::optional<DateSpan> parse_date(std::string_view text);
+
+/// As 2013-01-31.
+std::string format_date(int64_t time);
+
+}  // namespace hunch
