@@ -1,16 +1,18 @@
 # hunch_core: everything that works without LibTorch.
 
+hunch_sources(runtime_sources src/util src/chess src/model src/runtime src/predict src/play)
+list(FILTER runtime_sources EXCLUDE REGEX
+     "/(browser|decompress|engine_judge|launch|open_text|outside_predictor|process|progress)\\.cpp$|/play/render/")
+list(APPEND runtime_sources src/data/game_clocks.cpp src/data/game_record.cpp src/data/label.cpp
+     src/eval/speed.cpp src/net/lichess_export.cpp)
+
 if(HUNCH_RUNTIME_ONLY)
-  hunch_sources(core_sources src/util src/chess src/model src/runtime src/predict src/play)
-  list(FILTER core_sources EXCLUDE REGEX
-       "/(browser|decompress|engine_judge|launch|open_text|outside_predictor|process|progress)\\.cpp$|/play/render/")
-  list(APPEND core_sources src/data/game_clocks.cpp src/data/game_record.cpp src/data/label.cpp
-       src/eval/speed.cpp src/net/lichess_export.cpp)
+  set(core_sources ${runtime_sources})
 else()
   hunch_sources(core_sources src/util src/net src/report src/chess src/engine src/data src/model
                 src/convert src/runtime src/predict src/play src/eval src/uci src/bot)
   # The part of train/ that makes examples.
-  set(feeding_sources config label_targets loader mirror mixer run_estimate sampler training_data)
+  set(feeding_sources config games_copy label_targets loader mirror mixer run_estimate sampler training_data)
   list(TRANSFORM feeding_sources REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/train/\\1.cpp")
 endif()
 if(WIN32)

@@ -47,6 +47,18 @@ gtest_discover_tests(library-tests)
 add_executable(self-play EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/examples/self_play.cpp")
 target_link_libraries(self-play PRIVATE hunch::hunch)
 
+# The library as HUNCH_RUNTIME_ONLY links it, from objects that are compiled anyway. So a source that
+# needs more fails here, and not first in the WebAssembly build.
+if(HUNCH_TRAIN)
+  list(TRANSFORM runtime_sources REPLACE "^.*src/" "/src/" OUTPUT_VARIABLE wanted)
+  list(JOIN wanted "|" wanted)
+  add_library(runtime-core STATIC "$<FILTER:$<TARGET_OBJECTS:hunch_core>,INCLUDE,${wanted}|/generated/>")
+  add_library(runtime-only SHARED "$<FILTER:$<TARGET_OBJECTS:hunch_library>,EXCLUDE,/loader\\.cpp>")
+  set_target_properties(runtime-core runtime-only PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(runtime-only PRIVATE runtime-core fmt::fmt hwy::hwy Threads::Threads)
+  target_link_options(runtime-only PRIVATE LINKER:--no-undefined)
+endif()
+
 set_target_properties(hunch-kernel-check PROPERTIES EXCLUDE_FROM_ALL OFF)
 add_test(NAME kernel_check COMMAND hunch-kernel-check)
 

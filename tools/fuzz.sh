@@ -9,8 +9,9 @@ export fuzzer=build/address/tests/hunch-fuzz
 fuzz() {
   local corpus=build/fuzz/$1
   mkdir -p "$corpus"
+  # An archive may ask for zstd's largest window, which is 2 GB.
   if "$fuzzer" "--target=$1" "$corpus" "-max_total_time=$seconds" -timeout=30 -seed=1 \
-    "-artifact_prefix=$corpus-" 2>"$corpus.log"; then
+    -malloc_limit_mb=2100 "-artifact_prefix=$corpus-" 2>"$corpus.log"; then
     echo "fuzz $1: $(grep -a DONE "$corpus.log" | cut -d ' ' -f 1-5 | tr -s '\t ' ' ')"
   else
     tail -n 60 "$corpus.log"

@@ -1,8 +1,7 @@
 // `hunch completions`. The shell asks the program itself, so the scripts never go out of date.
 #include <algorithm>
-#include <iostream>
-
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "model/model.h"
 #include "util/embedded.h"
 #include "util/registry.h"
@@ -78,14 +77,14 @@ struct Options {
 void run(const CLI::App& app, const Options& options) {
   const std::string& last = options.words.back();
   if (!options.complete) {
-    std::cout << kScripts.at(last);
+    print(kScripts.at(last));
     return;
   }
   auto found = next_words(app, std::span(options.words).first(options.words.size() - 1),
                           last.starts_with('-'));
   std::erase_if(found, [&](const std::string& word) { return !word.starts_with(last); });
   if (found.empty()) fail("nothing completes {}", quote(last));
-  for (const std::string& word : found) std::cout << word << '\n';
+  for (const std::string& word : found) print(word + '\n');
 }
 
 }  // namespace

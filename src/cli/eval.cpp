@@ -38,7 +38,7 @@ void add_model_and_output_flags(CLI::App& command, Options& options) {
   command
       .add_option("--result", options.result,
                   "What a Chess GPT is told (default: win). 'true' leaks each game's real result")
-      ->check(CLI::IsMember({"win", "draw", "loss", "true"}));
+      ->transform(one_of({"win", "draw", "loss", "true"}));
   command.add_option("--dump", options.dump, "Write each position's results as JSON Lines");
   command.add_option("--report", options.report, "Write a page of charts");
   add_overwrite_flag(command, options.overwrite);

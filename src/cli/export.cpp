@@ -22,7 +22,7 @@ void add_flags(CLI::App& command, Options& options) {
   command.add_option("-o,--output", options.output, "The file to write, or - for stdout")
       ->required();
   command.add_option("--format", options.format, "Default: by the file's name, or jsonl on stdout")
-      ->check(CLI::IsMember({"jsonl", "pgn"}));
+      ->transform(one_of({"jsonl", "pgn"}));
   add_overwrite_flag(command, options.overwrite);
   add_json_flag(command, options.json);
 }

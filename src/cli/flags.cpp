@@ -1,5 +1,7 @@
 #include "cli/flags.h"
 
+#include <fmt/ranges.h>
+
 #include "cli/train.h"
 
 namespace hunch {
@@ -14,8 +16,7 @@ void add_choice(CLI::App& command, const std::string& flag, std::span<const std:
     value = static_cast<Enum>(index_of_name(flag, name, names));
   };
   command.add_option_function<std::string>(flag, set, help)
-      ->check(
-          CLI::IsMember(std::vector<std::string>(names.begin(), names.end()), CLI::ignore_case));
+      ->transform(one_of({names.begin(), names.end()}));
 }
 
 template <class T>
@@ -36,6 +37,15 @@ CLI::Validator within(Range range) {
     return fmt::format("{} is not a number from {} to {}", quote(text), range.min, range.max);
   };
   return {check, ""};
+}
+
+CLI::Validator one_of(const std::vector<std::string_view>& names) {
+  const auto choose = [names](std::string& text) -> std::string {
+    text = to_lower(text);
+    if (std::ranges::find(names, text) != names.end()) return "";
+    return fmt::format("unknown value {}; {}", quote(text), suggest(text, names));
+  };
+  return {choose, fmt::format("{{{}}}", fmt::join(names, ","))};
 }
 
 void add_json_flag(CLI::App& command, bool& json) {

@@ -26,6 +26,9 @@ CLI::App& add_command(CLI::App& parent, const std::string& name, const std::stri
 /// Accepts finite numbers within `range`. CLI11's own check lets NaN through.
 CLI::Validator within(Range range);
 
+/// A transform that accepts `names`, which are in lower case, in any case.
+CLI::Validator one_of(const std::vector<std::string_view>& names);
+
 void add_json_flag(CLI::App& command, bool& json);
 void add_threads_flag(CLI::App& command, int& threads);
 /// --precision and --device.

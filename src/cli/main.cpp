@@ -1,6 +1,9 @@
+#include <algorithm>
 #include <iostream>
+#include <sstream>
 
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "cli/train.h"
 #include "util/progress.h"
 #include "util/system.h"
@@ -28,6 +31,8 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
       if (!flag) break;
       for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
     }
+    // Of two that are as near, it is the less likely to have been meant.
+    std::ranges::stable_partition(known, [](const std::string& name) { return name != "--help"; });
     for (const CLI::App* subcommand : command->get_subcommands({})) {
       if (!flag) known.push_back(subcommand->get_name());
     }
@@ -40,8 +45,31 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
   return "hunch: " + message + "\nSee `" + path + " --help`.";
 }
 
+/// CLI11 would read 0800 or 010 as octal.
+void read_decimals(CLI::App& command) {
+  const auto unpadded = [](std::string text) {
+    while (text.size() > 1 && text[0] == '0' && is_digit(text[1])) text.erase(0, 1);
+    return text;
+  };
+  for (CLI::Option* option : command.get_options()) {
+    const std::string type = option->get_type_name();
+    if (type.starts_with("INT") || type.starts_with("UINT")) option->transform(unpadded);
+  }
+  for (CLI::App* subcommand : command.get_subcommands({})) read_decimals(*subcommand);
+}
+
+/// Last first, as CLI11 wants them. `help data build` stands for `data build --help`.
+std::vector<std::string> words_to_parse() {
+  std::vector<std::string> words(program_arguments().rbegin(), program_arguments().rend());
+  if (!words.empty() && words.back() == "help") {
+    words.pop_back();
+    words.insert(words.begin(), "--help");
+  }
+  return words;
+}
+
 int run(int argc, char** argv) {
-  prepare_console();
+  prepare_process();
   program_arguments().assign(argv + std::min(argc, 1), argv + argc);
   CLI::App app("Chess transformers that play without search. With no command, a UCI engine.",
                "hunch");
@@ -54,10 +82,14 @@ int run(int argc, char** argv) {
         add_bench_command, add_perft_command, add_completions_command}) {
     add(app);
   }
+  read_decimals(app);
   try {
-    app.parse(argc, argv);
+    app.parse(words_to_parse());
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    print(text.str());
+    return 0;
   } catch (const CLI::ParseError& error) {
     note(usage_message(app, error));
     return kWrongUsage;

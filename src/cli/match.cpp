@@ -119,8 +119,17 @@ MatchPlan plan_match(const Options& options) {
   return plan;
 }
 
+/// A bare word that is no file has to be a name.
+void check_opponent(const std::string& opponent) {
+  constexpr std::array<std::string_view, 4> kNames = {kDefaultModel, kStrongModel, "random",
+                                                      "stockfish"};
+  if (std::ranges::all_of(opponent, is_letter) && !fs::exists(opponent))
+    index_of_name("opponent", opponent, kNames);
+}
+
 void run(const Options& options) {
   check_outputs(options.pgn, options.report, options.overwrite);
+  check_opponent(options.opponent);
   const bool against_engine = equals_ignoring_case(options.opponent, "stockfish");
   if (!against_engine && (!options.levels.empty() || !options.engine.engine.empty())) {
     throw CLI::ValidationError("--levels and --engine are for --opponent stockfish");
@@ -134,7 +143,7 @@ void run(const Options& options) {
     engine.emplace(options.engine);
     for (const auto level : engine_levels(options, *engine))
       opponents.push_back(engine_contestant(*engine, level));
-  } else if (options.opponent == "random") {
+  } else if (equals_ignoring_case(options.opponent, "random")) {
     opponents.push_back(random_contestant());
   } else {
     other = open_any_predictor({options.opponent, options.model.options});

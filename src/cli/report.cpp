@@ -23,7 +23,7 @@ void add_flags(CLI::App& command, Options& options) {
       ->required();
   command.add_option("-o,--output", options.output, "The page to write")->capture_default_str();
   command.add_option("--x", options.x, "What runs along the bottom")
-      ->check(CLI::IsMember({"positions", "step", "seconds"}))
+      ->transform(one_of({"positions", "step", "seconds"}))
       ->capture_default_str();
   command
       .add_option("--watch", options.watch, "Write it again every this many seconds, until Ctrl-C")

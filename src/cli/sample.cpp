@@ -21,6 +21,8 @@ void add_flags(CLI::App& command, Options& options) {
 }
 
 void run(const Options& options) {
+  if (to_lower(options.output.extension().string()).starts_with(".json"))
+    fail("this writes PGN; `hunch data export` samples into JSON Lines");
   check_output(options.output, options.overwrite);
   const TestSet set = options.games.draw();
   if (set.labelled > 0)

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/flags.h"
+#include "play/player.h"
 #include "uci/engine.h"
 #include "util/progress.h"
 #include "util/system.h"
@@ -12,7 +13,7 @@ namespace {
 void add_flags(CLI::App& command, UciSettings& settings) {
   add_model_flags(command, settings.model);
   command.add_option("--elo", settings.elo, "The first value of UCI_Elo")
-      ->check(within({0, kHighestRating}))
+      ->check(within({kLowestElo, kHighestElo}))
       ->capture_default_str();
   add_sampling_flags(command, settings.sampling, settings.seed);
 }

@@ -14,6 +14,8 @@ namespace {
 constexpr std::string_view kFormat = "hunch-dataset";
 constexpr int kFormatVersion = 1;
 
+std::string checksum_of(const Json& manifest) { return to_hex(hash_bytes(to_text(manifest))); }
+
 }  // namespace
 
 Dataset::Dataset(const fs::path& folder) {
@@ -27,11 +29,15 @@ Dataset::Dataset(const fs::path& folder) {
   const std::string text = read_file(path);
   std::vector<ShardEntry> entries;
   try {
-    const Json manifest = parse_json(text);
+    Json manifest = parse_json(text);
     if (manifest.at("format").get<std::string>() != kFormat) fail("it is of another kind");
     if (const int version = manifest.at("format_version"); version > kFormatVersion) {
       fail("it has format version {}, and this Hunch reads up to {}: update Hunch", version,
            kFormatVersion);
+    }
+    if (const Json stored = manifest.value("checksum", Json()); manifest.erase("checksum") > 0) {
+      if (stored != checksum_of(manifest))
+        fail("it is damaged, or was edited without taking out its own checksum");
     }
     read_settings(manifest.at("holdout"), split_);
     origin_ = manifest.at("origin");
@@ -59,11 +65,12 @@ uint64_t Dataset::fingerprint() const {
 
 void write_manifest(const fs::path& folder, std::span<const ShardEntry> shards, const Split& split,
                     const Json& origin) {
-  const Json manifest = {{"format", kFormat},
-                         {"format_version", kFormatVersion},
-                         {"holdout", write_settings(split)},
-                         {"origin", origin},
-                         {"shards", shards}};
+  Json manifest = {{"format", kFormat},
+                   {"format_version", kFormatVersion},
+                   {"holdout", write_settings(split)},
+                   {"origin", origin},
+                   {"shards", shards}};
+  manifest["checksum"] = checksum_of(manifest);
   write_file_atomically(folder / kManifestName, to_text(manifest, 2) + '\n');
 }
 

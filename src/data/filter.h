@@ -58,7 +58,7 @@ class Filter {
 
   /// False for the opponent of the player that the filter names, if it names one.
   bool keeps_moves_of(const GameInfo& game, Color color) const {
-    return settings_.player.empty() || equals_ignoring_case(game.players[color], settings_.player);
+    return settings_.player.empty() || same_name(game.players[color], settings_.player);
   }
 
  private:

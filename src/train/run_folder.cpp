@@ -115,6 +115,7 @@ RunFolder::RunFolder(const TrainRequest& request, bool writes) : RunFiles{reques
     if (!fs::exists(config_file()))
       fail("it cannot see {}; the ranks need a file system in common", path.string());
     config_ = resolve_config(read_toml(config_file()));
+    has_its_games_ = true;
     if (!config_.train.from.empty()) parent_ = load_model(parent_file().string());
     return;
   }
@@ -140,7 +141,7 @@ RunFolder::RunFolder(const TrainRequest& request, bool writes) : RunFiles{reques
       const bool own_data =
           (entry.path() == dataset() || entry.path().filename().string().starts_with("data-")) &&
           entry.is_directory() && (fs::is_empty(entry) || looks_like_dataset(entry));
-      if (!own_data && entry.path() != config_file().concat(kPartialSuffix)) {
+      if (!own_data && entry.path().extension() != kPartialSuffix) {
         fail("{} holds other files, such as {}; choose a new or empty folder", path.string(),
              entry.path().filename().string());
       }
@@ -156,6 +157,7 @@ RunFolder::RunFolder(const TrainRequest& request, bool writes) : RunFiles{reques
     if (lengthened && !before.data.curriculum.empty())
       fail("a curriculum depends on the run's length, which therefore cannot change");
     check_changes(write_settings(before), write_settings(config_), "", request);
+    has_its_games_ = request.data.empty() && before.data.paths == config_.data.paths;
   }
   created_ = !fs::exists(path);
   create_folder(path);

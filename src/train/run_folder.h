@@ -44,6 +44,9 @@ class RunFolder : public RunFiles {
   /// The model that `train.from` names.
   const std::optional<Model>& parent() const { return parent_; }
 
+  /// Whether it goes on with the games that it has built, whatever has become of their files.
+  bool has_its_games() const { return has_its_games_; }
+
   /// Writes the configuration. Call it once the data has been found to be usable.
   void start();
 
@@ -53,6 +56,7 @@ class RunFolder : public RunFiles {
 
   std::optional<Model> parent_;
   RunConfig config_;
+  bool has_its_games_ = false;
   bool created_ = false;
   bool started_ = false;
   std::optional<File> lock_;

@@ -1,11 +1,14 @@
 // Does a sweep's runs.
 #include <atomic>
+#include <map>
 
+#include "data/inputs.h"
 #include "model/network.h"
 #include "train/learner.h"
 #include "train/run_estimate.h"
 #include "train/run_folder.h"
 #include "train/sweep_report.h"
+#include "util/hash.h"
 #include "util/progress.h"
 #include "util/sleep.h"
 #include "util/system.h"
@@ -40,6 +43,37 @@ Json comparable(const RunConfig& config) {
   return json;
 }
 
+/// Of what the files and datasets hold, wherever they are.
+class DataHashes {
+ public:
+  /// Empty if one is not here, as when a report is written on another machine.
+  std::string of(const DataConfig& data) {
+    uint64_t hash = 0;
+    for (const auto* paths : {&data.paths, &data.test}) {
+      for (const std::string& path : *paths) {
+        if (!fs::is_regular_file(path) && !fs::is_directory(path)) return "";
+        if (!known_.contains(path)) known_[path] = hash_of(path);
+        hash = hash_bytes(to_hex(known_[path]), hash);
+      }
+    }
+    return to_hex(hash);
+  }
+
+ private:
+  static uint64_t hash_of(const fs::path& path) {
+    const Inputs inputs = Inputs::resolve({&path, 1});
+    uint64_t hash = 0;
+    for (const fs::path& file : inputs.files) hash = hash_bytes(MappedFile(file).bytes(), hash);
+    for (const fs::path& folder : inputs.datasets) {
+      const Dataset dataset(folder);
+      hash = hash_bytes(to_text(write_settings(dataset.split())), dataset.fingerprint());
+    }
+    return hash;
+  }
+
+  std::map<std::string, uint64_t> known_;
+};
+
 void read_result(SweepRun& run) {
   if (!fs::exists(result_file(run))) return;
   try {
@@ -53,6 +87,9 @@ void read_result(SweepRun& run) {
       std::ranges::replace(key, '/', '.');
       fail("it was run with another {}; choose another folder, or remove that run", key);
     }
+    const std::string data = run.result.value("data_hash", "");
+    if (!data.empty() && !run.data_hash.empty() && data != run.data_hash)
+      fail("it was run on other games; choose another folder, or remove that run");
   } catch (const std::exception& error) {
     fail("cannot use {}: {}", run.folder.string(), error.what());
   }
@@ -61,12 +98,15 @@ void read_result(SweepRun& run) {
 /// Checks every run's settings before the first one starts.
 std::vector<SweepRun> plan_runs(const SweepPlan& plan, const SweepRequest& request) {
   std::vector<SweepRun> runs;
+  DataHashes hashes;
   for (const GridPoint& point : plan.points) {
     for (const int64_t seed : plan.seeds) {
       SweepRun& run = runs.emplace_back(SweepRun{
           &point, seed, request.folder / "runs" / fmt::format("{},seed={}", point.name, seed), {}});
       try {
-        run.config = comparable(RunFolder::config_for(request_for(run, request)));
+        const RunConfig config = RunFolder::config_for(request_for(run, request));
+        run.config = comparable(config);
+        run.data_hash = hashes.of(config.data);
       } catch (const Error& error) {
         fail("{}: {}: {}", request.file.string(), point.name, error.what());
       }
@@ -104,6 +144,7 @@ void perform(SweepRun& run, const SweepRequest& request) {
     result = {{"error", error.what()}};
   }
   result["config"] = run.config;
+  result["data_hash"] = run.data_hash;
   write_file_atomically(result_file(run), to_text(result, 2) + '\n');
   run.result = result;
 }
@@ -114,7 +155,7 @@ std::optional<File> claim(const SweepRun& run, const fs::path& locks) {
   return lock.try_lock() ? std::optional(std::move(lock)) : std::nullopt;
 }
 
-void perform_all(std::span<SweepRun> runs, const SweepRequest& request) {
+void perform_all(std::span<SweepRun> runs, const std::string& metric, const SweepRequest& request) {
   const fs::path locks = request.folder / "locks";
   create_folder(locks);
   std::atomic<size_t> done =
@@ -132,6 +173,8 @@ void perform_all(std::span<SweepRun> runs, const SweepRequest& request) {
       const Silence silence(request.jobs > 1);
       note("starting " + name);
       perform(run, request);
+      // Only a run can tell which metrics there are, so a misspelt one stops the sweep here.
+      if (run.succeeded()) run.metric(metric);
     } catch (const Error& error) {
       failed = true;
       fail("{}: {}", name, error.what());
@@ -151,7 +194,7 @@ Json sweep(const SweepRequest& request) {
       !fs::exists(request.folder / "locks"))
     fail("{} holds other files; choose a new or empty folder", request.folder.string());
   create_folder(request.folder / "locks");
-  if (!request.report_only) perform_all(runs, request);
+  if (!request.report_only) perform_all(runs, plan.metric, request);
 
   File writing(request.folder / "locks" / "report", File::Mode::Append);
   while (!writing.try_lock()) sleep_seconds(0.1);

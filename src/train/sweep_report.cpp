@@ -8,18 +8,17 @@
 #include "util/text.h"
 
 namespace hunch {
-namespace {
 
-bool succeeded(const SweepRun& run) { return run.result.contains("test"); }
-
-double metric_of(const SweepRun& run, const std::string& metric) {
-  const Json& test = run.result["test"];
-  if (test.contains(metric)) return test[metric];
+double SweepRun::metric(const std::string& name) const {
+  const Json& test = result["test"];
+  if (test.contains(name)) return test[name];
   std::vector<std::string_view> known;
   for (auto item = test.begin(); item != test.end(); ++item) known.push_back(item.key());
-  fail("{} has no metric {}; {}", run.point->name, quote(metric),
-       known.empty() ? "it had no positions to validate on" : suggest(metric, known));
+  fail("{} has no metric {}; {}", point->name, quote(name),
+       known.empty() ? "it had no positions to validate on" : suggest(name, known));
 }
+
+namespace {
 
 Findings list_runs(const SweepPlan& plan, std::span<const SweepRun> runs) {
   Findings findings;
@@ -27,7 +26,7 @@ Findings list_runs(const SweepPlan& plan, std::span<const SweepRun> runs) {
   std::vector<RunLog> logs;
   for (const SweepRun& run : runs) {
     const std::string name = run.folder.filename().string();
-    const char* status = succeeded(run)         ? "finished"
+    const char* status = run.succeeded()        ? "finished"
                          : run.result.is_null() ? "unfinished"
                                                 : "failed";
     Json& json = findings.json["runs"].emplace_back(
@@ -36,14 +35,14 @@ Findings list_runs(const SweepPlan& plan, std::span<const SweepRun> runs) {
     if (!run.result.is_null()) json.update(run.result);
     json.erase("config");
     auto& row = table.rows.emplace_back(std::vector<std::string>{name, "", "", "", "", status});
-    if (!succeeded(run)) continue;
-    json[plan.metric] = metric_of(run, plan.metric);
+    if (!run.succeeded()) continue;
+    json[plan.metric] = run.metric(plan.metric);
     row = {name,
            short_number(json["parameters"]),
            short_number(json["positions"]),
            short_number(json["flops"]),
            short_number(json["seconds"]),
-           fmt::format("{:.4f}", metric_of(run, plan.metric))};
+           fmt::format("{:.4f}", run.metric(plan.metric))};
     if (fs::exists(run.folder / "metrics.jsonl") && run.seed == plan.seeds[0])
       logs.push_back(read_run_log(run.folder, run.point->name));
   }
@@ -58,12 +57,12 @@ std::vector<Findings> draw_conclusions(const SweepPlan& plan, std::span<const Sw
   std::vector<Variant> variants;
   std::vector<ScalingRun> points;
   for (const SweepRun& run : runs) {
-    if (!succeeded(run)) continue;
+    if (!run.succeeded()) continue;
     if (variants.empty() || variants.back().name != run.point->name)
       variants.push_back({run.point->name, run.point->place, {}});
     variants.back().tests.push_back(run.result["test"]);
     points.push_back({run.result["parameters"], run.result["positions"], run.result["flops"],
-                      metric_of(run, plan.metric)});
+                      run.metric(plan.metric)});
   }
   std::vector<Findings> parts;
   if (plan.laws && !points.empty()) {

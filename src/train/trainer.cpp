@@ -56,7 +56,7 @@ class Trainer {
         loader_pool_(recipe_.on_device()
                          ? pool_.size()
                          : (pool_.size() + kLearnersPerLoader - 1) / kLearnersPerLoader),
-        data_(config_.data, folder_.dataset(), pool_.size()),
+        data_(config_.data, folder_.dataset(), pool_.size(), folder_.has_its_games()),
         encoder_(make_encoder(config_.model)),
         graph_(build_network(config_.model, *encoder_)),
         loader_(data_.train(), *encoder_, config_, side_losses(), recipe_.seed, true),
@@ -88,7 +88,7 @@ class Trainer {
     check_agreement();
     try {
       loop();
-      save();
+      if (!model_is_current()) save();
     } catch (const Diverged& error) {
       throw Diverged(fmt::format(
           "training stopped at step {}: {}. {}. Lower train.muon_lr and train.adam_lr{}",
@@ -118,19 +118,22 @@ class Trainer {
     if (fs::exists(folder_.checkpoint())) {
       const Checkpoint checkpoint = load_checkpoint(folder_.checkpoint());
       if (checkpoint.run.data != state_.data) {
-        fail("this run was started on other games; choose another folder, or give the same --data");
+        const bool spare = !folder_.has_its_games() && GamesCopy::exists(folder_.dataset());
+        fail("this run was started on other games; choose another folder, or {}",
+             spare ? "leave out --data to go on with its copy of them" : "give the same --data");
       }
       learner_.restore(checkpoint.tensors);
       state_ = checkpoint.run;
       for (const auto& [name, tensor] : checkpoint.tensors) {
         if (name.starts_with(kBestPrefix)) best_[name.substr(kBestPrefix.size())] = tensor;
       }
-      saved_step_ = state_.step;
+      saved_step_ = resumed_step_ = state_.step;
       note(!finished() ? fmt::format("resuming from step {}", state_.step)
                        : fmt::format("the run had already finished, at step {}", state_.step));
     }
     catch_interrupts();
     if (!ranks_.writes()) return;
+    data_.keep_copies();
     folder_.start();
     // Lines after the checkpoint describe steps that are about to be taken again.
     log_.emplace(folder_.metrics(), File::Mode::Append);
@@ -293,6 +296,18 @@ class Trainer {
     return training;
   }
 
+  /// Then it is left as it is, since it may have been calibrated meanwhile.
+  bool model_is_current() const {
+    if (!ranks_.writes() || state_.step != resumed_step_) return false;
+    try {
+      const Json saved = load_model(folder_.model().string()).training;
+      return saved.value("steps", Json()) == state_.step &&
+             saved.value("finished", Json()) == finished();
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
   void save() {
     if (!ranks_.writes()) return;
     model_.weights = best_.empty() ? learner_.averaged_weights() : best_;
@@ -337,6 +352,7 @@ class Trainer {
   int64_t steps_;  ///< The budget, unless that is in minutes.
   RunState state_;
   Tensors best_;  ///< With patience: the weights with the lowest validation loss.
+  int64_t resumed_step_ = -1;
   int64_t saved_step_ = 0;
   std::optional<File> log_;
   Window window_;

@@ -1,6 +1,5 @@
 #include "train/training_data.h"
 
-#include "data/builder.h"
 #include "data/game_codec.h"
 #include "data/inputs.h"
 #include "util/hash.h"
@@ -8,31 +7,6 @@
 
 namespace hunch {
 namespace {
-
-/// Tells whether files are as they were, without reading them. Empty if one is a pipe.
-std::string stamp_of(std::span<const fs::path> files) {
-  std::string stamp;
-  for (const fs::path& file : files) {
-    if (!fs::is_regular_file(file)) return "";
-    stamp +=
-        fmt::format("{} {} {}\n", fs::file_size(file),
-                    fs::last_write_time(file).time_since_epoch().count(), file.filename().string());
-  }
-  return stamp;
-}
-
-void build_once(std::span<const fs::path> files, const fs::path& folder, int threads) {
-  const fs::path stamp_file = folder / "sources.txt";
-  const std::string stamp = stamp_of(files);
-  const bool stamped = fs::exists(stamp_file);
-  if (stamped && !stamp.empty() && read_file(stamp_file) == stamp) return;
-  if (stamped) write_file_atomically(stamp_file, "");
-  const BuildReport report = build_dataset(
-      files, folder, {.filter = {}, .split = {}, .threads = threads, .overwrite = true});
-  write_file_atomically(stamp_file, stamp);
-  if (!report.import.skipped.empty())
-    note("skipped games: " + format_counts(report.import.skipped));
-}
 
 [[noreturn]] void fail_for_player(const std::string& player, const Counts& games_by_name) {
   constexpr size_t kListed = 8;
@@ -56,7 +30,7 @@ void require_player(const std::string& player, const std::deque<Dataset>& datase
   all.for_each_record([&](std::string_view record) {
     decode_info(record, info);
     for (const std::string& name : info.players) {
-      found = found || equals_ignoring_case(name, player);
+      found = found || same_name(name, player);
       if (!name.empty()) ++games_by_name[name];
     }
   });
@@ -65,7 +39,9 @@ void require_player(const std::string& player, const std::deque<Dataset>& datase
 
 }  // namespace
 
-TrainingData::TrainingData(const DataConfig& config, const fs::path& scratch, int threads) {
+TrainingData::TrainingData(const DataConfig& config, const fs::path& scratch, int threads,
+                           bool from_copies)
+    : from_copies_(from_copies) {
   if (config.weights.empty()) add_source(config.paths, 1, config, scratch, threads);
   for (size_t i = 0; i < config.weights.size(); ++i) {
     add_source({&config.paths[i], 1}, config.weights[i], config,
@@ -99,6 +75,10 @@ uint64_t TrainingData::single_pass() const {
   return std::llround(rounds * weights);
 }
 
+void TrainingData::keep_copies() {
+  for (GamesCopy& copy : copies_) copy.keep();
+}
+
 std::string TrainingData::fingerprint() const { return to_hex(hash_); }
 
 uint64_t total(std::span<const Source> sources, uint64_t (Selection::*count)() const) {
@@ -109,21 +89,24 @@ uint64_t total(std::span<const Source> sources, uint64_t (Selection::*count)() c
 
 std::vector<const Dataset*> TrainingData::open(std::span<const std::string> paths,
                                                const fs::path& scratch, int threads) {
-  Inputs inputs = Inputs::resolve(std::vector<fs::path>(paths.begin(), paths.end()));
+  std::vector<fs::path> given(paths.begin(), paths.end());
+  const bool copied = from_copies_ && GamesCopy::exists(scratch) &&
+                      std::erase_if(given, std::not_fn(looks_like_dataset)) > 0;
+  Inputs inputs = Inputs::resolve(given);
+  if (copied) inputs.datasets.push_back(scratch);
   if (!inputs.files.empty()) {
-    for (const fs::path& given : inputs.datasets) {
-      if (fs::exists(scratch) && fs::equivalent(given, scratch)) {
+    for (const fs::path& dataset : inputs.datasets) {
+      if (fs::exists(scratch) && fs::equivalent(dataset, scratch)) {
         fail("the PGN files would be built over the dataset {}; choose another run folder",
-             given.string());
+             dataset.string());
       }
     }
-    build_once(inputs.files, scratch, threads);
-    inputs.datasets.push_back(scratch);
+    inputs.datasets.push_back(copies_.emplace_back(inputs.files, scratch, threads).path());
   }
   std::vector<const Dataset*> opened;
   opened.reserve(inputs.datasets.size());
   for (const fs::path& folder : inputs.datasets) opened.push_back(&datasets_.emplace_back(folder));
-  if (!inputs.files.empty()) built_.push_back(opened.back());
+  if (copied || !inputs.files.empty()) built_.push_back(opened.back());
   return opened;
 }
 

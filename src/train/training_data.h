@@ -3,6 +3,7 @@
 #include <deque>
 #include <string>
 
+#include "train/games_copy.h"
 #include "train/mixer.h"
 
 namespace hunch {
@@ -10,9 +11,14 @@ namespace hunch {
 /// The games of a run, filtered and split.
 class TrainingData {
  public:
-  /// Files among the inputs are first built into a dataset at `scratch`, unless the same files
-  /// already were. An Error if no game is left to train on.
-  TrainingData(const DataConfig& config, const fs::path& scratch, int threads);
+  /// Files among the inputs are first built into a GamesCopy at `scratch`. With `from_copies`, one
+  /// that is there stands for them, though they have changed or gone. An Error if no game is left
+  /// to train on.
+  TrainingData(const DataConfig& config, const fs::path& scratch, int threads,
+               bool from_copies = false);
+
+  /// Lets what was built take the place of earlier copies, and outlast this object.
+  void keep_copies();
 
   /// One source for each path if the paths have weights, and else one for all.
   std::span<const Source> train() const { return train_; }
@@ -35,6 +41,8 @@ class TrainingData {
   void add_source(std::span<const std::string> paths, double weight, const DataConfig& config,
                   const fs::path& scratch, int threads);
 
+  bool from_copies_;
+  std::deque<GamesCopy> copies_;
   std::deque<Dataset> datasets_;
   std::vector<const Dataset*> built_;  ///< From files, and so without a split of their own.
   std::vector<Source> train_;

@@ -53,7 +53,13 @@ void check_keys(const Json& json, const std::string& prefix, const Json& known) 
   for (const auto& given : json.items()) {
     if (known.contains(given.key())) continue;
     std::vector<std::string> keys;
-    for (const auto& item : known.items()) keys.push_back(prefix + item.key());
+    for (const auto& item : known.items()) {
+      keys.push_back(prefix + item.key());
+      if (item.value().contains(given.key())) {
+        fail("unknown setting {}; did you mean '{}.{}'?", quote(prefix + given.key()), keys.back(),
+             given.key());
+      }
+    }
     const std::vector<std::string_view> names(keys.begin(), keys.end());
     fail("unknown setting {}; {}", quote(prefix + given.key()),
          suggest(prefix + given.key(), names));

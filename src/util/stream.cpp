@@ -116,6 +116,7 @@ std::string read_text(const fs::path& path) {
     if (text.size() > kMostBytes)
       fail("{} is over the limit of {} MB", input_name(path), kMostBytes >> 20);
   }
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   return to_utf8(std::string_view(text).substr(text.starts_with(kUtf8Bom) ? kUtf8Bom.size() : 0));
 }
 

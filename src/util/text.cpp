@@ -23,6 +23,17 @@ bool is_utf8(std::string_view text) {
   return pending == 0;
 }
 
+/// Of a letter that takes two bytes in UTF-8: Latin with marks, Greek or Cyrillic.
+int small_letter(int code) {
+  const auto within = [code](int first, int last) { return code >= first && code <= last; };
+  if ((within(0xC0, 0xDE) && code != 0xD7) || within(0x391, 0x3AB) || within(0x410, 0x42F))
+    return code + 32;
+  if (within(0x400, 0x40F)) return code + 80;
+  if (within(0x100, 0x137) || within(0x14A, 0x177)) return code | 1;
+  if (within(0x139, 0x148) || within(0x179, 0x17E)) return code + code % 2;
+  return code;
+}
+
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -47,6 +58,21 @@ std::string to_lower(std::string_view text) {
 
 bool equals_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, [](char x, char y) { return to_lower(x) == to_lower(y); });
+}
+
+bool same_name(std::string_view a, std::string_view b) {
+  const auto take = [](std::string_view& text) -> int {
+    const bool pair = text.size() > 1 && (text[0] & 0xE0) == 0xC0;
+    const int code = pair ? small_letter((text[0] & 0x1F) << 6 | (text[1] & 0x3F))
+                          : static_cast<unsigned char>(to_lower(text[0]));
+    text.remove_prefix(pair ? 2 : 1);
+    return code;
+  };
+  if (a.size() != b.size()) return false;
+  while (!a.empty()) {
+    if (take(a) != take(b) || a.size() != b.size()) return false;
+  }
+  return true;
 }
 
 std::string_view trim(std::string_view text) {

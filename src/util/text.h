@@ -22,6 +22,8 @@ constexpr bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= '
 
 std::string to_lower(std::string_view text);
 bool equals_ignoring_case(std::string_view a, std::string_view b);
+/// The same for people's names, in Latin, Greek or Cyrillic letters.
+bool same_name(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split_words(std::string_view text);
 

@@ -4,7 +4,6 @@ import json
 import random
 import resource
 import shutil
-import signal
 import subprocess
 
 import pytest
@@ -62,8 +61,16 @@ def test_a_dataset(hunch, pgn, tmp_path):
     manifest = json.loads(file.read_text())
     later = json.dumps({**manifest, "format_version": 2}).encode()
     check_refusals(hunch, file, [later], "data", "info", tmp_path, saying="update Hunch")
+    manifest["holdout"]["validation"] = 0.5
+    check_refusals(
+        hunch, file, [json.dumps(manifest).encode()], "data", "info", tmp_path, saying="damaged"
+    )
+    del manifest["checksum"]
     broken = [json.dumps({**manifest, key: 7}).encode() for key in ["shards", "origin", "holdout"]]
     check_refusals(hunch, file, [b"", b"{", b"[]", *broken], "data", "info", tmp_path)
+    file.write_text(json.dumps(manifest))
+    shard.write_bytes(whole)
+    assert hunch.json("data", "info", tmp_path)["validation_games"] > 50
 
 
 @pytest.fixture
@@ -93,9 +100,52 @@ def test_a_persons_own_config_is_not_taken_for_a_run(hunch, pgn, tmp_path):
     assert contents(tmp_path) == before
 
 
+def test_a_persons_own_dataset_is_not_taken_for_a_runs(hunch, pgn, tmp_path):
+    hunch.run("data", "build", pgn, "-o", tmp_path / "data", "--min-elo", 1500)
+    before = contents(tmp_path)
+    assert "not made by a run" in hunch.error("train", "--data", pgn, "-o", tmp_path, "--steps", 1)
+    assert contents(tmp_path) == before
+
+
+def test_a_run_keeps_its_games_whatever_becomes_of_their_file(hunch, games, tmp_path):
+    file, run = tmp_path / "games.pgn", tmp_path / "run"
+    file.write_text("\n\n".join(map(str, games[:20])), encoding="utf-8")
+    command = ["train", "--data", file, "-o", run, *TINY]
+    hunch.run(*command, "--steps", 1)
+    file.touch()
+    assert hunch.json(*command, "--steps", 2)["steps"] == 2
+    before = contents(run)
+    file.write_text("\n\n".join(map(str, games[:30])), encoding="utf-8")
+    assert "leave out --data" in hunch.error(*command, "--steps", 3)
+    assert contents(run) == before
+    assert hunch.json("train", "-o", run, "--steps", 3)["steps"] == 3
+    file.unlink()
+    assert hunch.json("train", "-o", run, "--steps", 4)["steps"] == 4
+
+
+def test_a_finished_run_leaves_its_model_alone(hunch, pgn, run):
+    model = run / "model.safetensors"
+    whole = model.read_bytes()
+    hunch.run(
+        "model", "precision", pgn, "--positions", 20, "--model", run, "-o", model, "--overwrite"
+    )
+    measured = model.read_bytes()
+    assert "already finished" in hunch.run("train", "-o", run).stderr
+    assert model.read_bytes() == measured != whole
+    model.write_bytes(whole[:-1])
+    hunch.run("train", "-o", run)
+    assert model.read_bytes() == whole
+
+
+@pytest.mark.parametrize("words", ["--help", "--version", "completions bash", "predict"])
+def test_output_that_cannot_be_written_is_an_error(hunch, words):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(hunch.command(*words.split()), stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 1 and b"cannot write" in done.stderr
+
+
 def on_a_full_disk(hunch, *command):
     def limit():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
     done = subprocess.run(hunch.command(*command), preexec_fn=limit, capture_output=True, text=True)

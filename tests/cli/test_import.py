@@ -181,7 +181,9 @@ def test_agreement_with_labels(hunch, tmp_path, outside_model):
     ]
     path = tmp_path / "labels.jsonl"
     path.write_text("\n".join(map(json.dumps, lines)))
-    report = hunch.json("eval", "moves", path, "--model", outside_model("d2d4 e8d8"))["all"]
+    whole = hunch.json("eval", "moves", path, "--model", outside_model("d2d4 e8d8"))
+    assert "maia_protocol" not in whole
+    report = whole["all"]
     assert (report["positions"], report["top1"]) == (2, 0.5)
     # The outside model always gives an even game.
     assert report["value_error"] == pytest.approx((0.0184 + 0.5) / 2, abs=1e-4)

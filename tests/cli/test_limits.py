@@ -94,10 +94,11 @@ def test_a_long_line_of_ancestors_stays_readable(hunch, pgn, tmp_path):
     )
 
 
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "latin-1"])
-def test_settings_however_they_were_saved(hunch, tmp_path, encoding):
+def test_settings_however_they_were_saved(hunch, tmp_path, encoding, newline):
     text = '# Zoë\'s\r\n\r\n[model]\r\nwidth = 24\r\nnorm = "RMS"\r\n'
-    (tmp_path / "preset.toml").write_bytes(text.encode(encoding))
+    (tmp_path / "preset.toml").write_bytes(text.replace("\r\n", newline).encode(encoding))
     assert hunch.json("model", "info", "--preset", tmp_path / "preset.toml")["spec"]["width"] == 24
 
 
@@ -114,6 +115,11 @@ def test_requests_however_they_were_saved(hunch):
     [
         ("predcit", 2, "predict"),
         ("predict --eol 1500", 2, "--elo"),
+        ("predict --elp 1500", 2, "--elo"),
+        ("predict --precision fp23", 2, "fp32"),
+        ("data export games.pgn -o - --format pgm", 2, "pgn"),
+        ("eval match --opponent stokfish", 1, "stockfish"),
+        ("model info --preset hunch --set width=8", 1, "model.width"),
         ("predict --model strng", 1, "strong"),
         ("model info --preset chesbook", 1, "chessbook"),
         ("model info --preset hunch --set model.widht=8", 1, "model.width"),
@@ -122,3 +128,12 @@ def test_requests_however_they_were_saved(hunch):
 )
 def test_a_misspelt_name(hunch, words, status, meant):
     assert f"did you mean '{meant}'?" in hunch.error(*words.split(), status=status)
+
+
+def test_flags_as_people_type_them(hunch, pgn, tmp_path):
+    assert hunch.json("predict", "--elo", "01500") == hunch.json("predict", "--elo", 1500)
+    assert hunch.run("help", "data", "build").stdout == hunch.run("data", "build", "-h").stdout
+    export = ["data", "export", pgn, "-o", "-", "--format", "PGN", "--player", "ZOË"]
+    assert hunch.run(*export).stdout.count("[White ") == 50
+    assert "600 to 2800" in hunch.error("uci", "--elo", 3500, status=2)
+    assert "writes PGN" in hunch.error("data", "sample", pgn, "-o", tmp_path / "set.jsonl")

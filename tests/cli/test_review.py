@@ -284,3 +284,7 @@ def test_games_come_from_lichess(hunch):
         flags = ["review", "--no-engine", "--lichess-url", url]
         assert len(hunch.json(*flags, "--lichess", "Bob")["games"]) == 2
         assert len(hunch.json(*flags, "https://lichess.org/abcd1234")["games"]) == 1
+        named = {"HUNCH_LICHESS_URL": "nowhere"}
+        assert "must start with" in hunch.error(
+            "review", "--no-engine", "--lichess", "Bob", env=named
+        )

@@ -52,6 +52,23 @@ def test_laws_are_fitted_and_finished_runs_are_skipped(hunch, sweep, tmp_path):
     assert "another train.adam_lr" in hunch.error(*sweep(text, "--set", "train.adam_lr=0.1"))
 
 
+def test_runs_on_other_games_are_not_mixed_in(hunch, sweep, pgn, games, tmp_path):
+    hunch.run(*sweep(SMALL))
+    elsewhere = tmp_path / pgn.name
+    command = [elsewhere if word == pgn else word for word in sweep(SMALL)]
+    assert hunch.json(*command, "--report-only")["runs"][0]["status"] == "finished"
+    elsewhere.write_bytes(pgn.read_bytes())
+    assert "1 of 1 runs are finished" in hunch.run(*command).stderr
+    elsewhere.write_text("\n\n".join(map(str, games[:99])), encoding="utf-8")
+    assert "on other games" in hunch.error(*command)
+
+
+def test_a_misspelt_metric_costs_one_run(hunch, sweep, tmp_path):
+    text = f'metric = "los"\nseeds = [0, 1, 2]\n{SMALL}'
+    assert "did you mean 'loss'" in hunch.error(*sweep(text))
+    assert len(list(tmp_path.glob("out/runs/*"))) == 1
+
+
 def test_variants_are_compared_over_seeds_and_one_may_diverge(hunch, sweep):
     text = f"""seeds = [0, 1, 2]\n{SMALL}
         [[grid.recipe]]

@@ -116,5 +116,12 @@ TEST(Files, AFolderHasOneWriter) {
   EXPECT_ERROR(const File second = lock_folder(folder / ""), "another Hunch process");
 }
 
+TEST(Text, KnowsNamesInAnyLetterCase) {
+  EXPECT_TRUE(same_name("MÜLLER, Łukasz ŠIMON", "müller, łukasz šimon"));
+  EXPECT_TRUE(same_name("ПЁТР ΑΛΦΑ 丁", "пётр αλφα 丁"));
+  EXPECT_FALSE(same_name("Müller", "Möller"));
+  EXPECT_FALSE(same_name("ü", "ue"));
+}
+
 }  // namespace
 }  // namespace hunch

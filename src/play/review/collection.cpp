@@ -21,7 +21,7 @@ std::optional<PgnFault> why_not(const PgnGame& game, uint64_t line, int max_plie
 
 bool plays_in(const PgnGame& game, const std::string& player) {
   return std::ranges::any_of(
-      kColors, [&](Color color) { return equals_ignoring_case(player_name(game, color), player); });
+      kColors, [&](Color color) { return same_name(player_name(game, color), player); });
 }
 
 }  // namespace

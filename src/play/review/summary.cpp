@@ -69,7 +69,7 @@ Json summarize(const Json& reviews, const std::optional<std::string>& player) {
     for (const std::string_view color : kColorKeys) {
       const Json& side = review[color];
       if (side["accuracy"].is_null() ||
-          (player && !equals_ignoring_case(*player, side["name"].get<std::string>())))
+          (player && !same_name(*player, side["name"].get<std::string>())))
         continue;
       ++sides;
       accuracy += side["accuracy"].get<double>();

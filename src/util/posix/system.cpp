@@ -37,7 +37,7 @@ int thread_count(int requested) {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
-void prepare_console() {}
+void prepare_process() { std::signal(SIGXFSZ, SIG_IGN); }
 
 bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
 

@@ -30,7 +30,7 @@ int thread_count(int requested) {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
-void prepare_console() {
+void prepare_process() {
   ::SetConsoleOutputCP(CP_UTF8);
   for (const DWORD stream : {STD_OUTPUT_HANDLE, STD_ERROR_HANDLE}) {
     if (DWORD mode = 0; ::GetConsoleMode(::GetStdHandle(stream), &mode))
