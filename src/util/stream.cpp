@@ -1,5 +1,6 @@
 #include "util/stream.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
