@@ -9,14 +9,14 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct BenchFlags {
   ModelChoice model;
   int batch = 1;
   LoaderTrial loader;
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, BenchFlags& options) {
   add_model_flags(command, options.model);
   command.add_option("--batch", options.batch, "Positions to ask about at a time")
       ->check(within({1, 1 << 16}))
@@ -37,7 +37,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_json_flag(command, options.json);
 }
 
-Json time_predictions(const Options& options) {
+Json time_predictions(const BenchFlags& options) {
   const Model model = load_model(options.model.model);
   PredictorOptions chosen = options.model.options;
   chosen.threads = options.loader.threads;
@@ -87,7 +87,7 @@ Json time_predictions(const Options& options) {
           {"share_of_peak", rate / peak_rate / chosen.threads}};
 }
 
-void run(const Options& options) {
+void run(const BenchFlags& options) {
   print_report(options.loader.data.empty() ? time_predictions(options)
                                            : run_loader_benchmark(options.loader),
                options.json);
@@ -96,7 +96,8 @@ void run(const Options& options) {
 }  // namespace
 
 void add_bench_command(CLI::App& app) {
-  add_command(app, "bench", "Time predictions, or the trainer's loader", add_flags, run);
+  add_command<BenchFlags>(app, "bench", "Time predictions, or the trainer's loader", add_flags,
+                          run);
 }
 
 }  // namespace hunch

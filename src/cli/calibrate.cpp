@@ -15,7 +15,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct CalibrateFlags {
   PositionChoice games{.inputs = {}, .filter = {}, .sample = {.positions = 8000, .by = "band"}};
   ModelChoice model;
   EngineSettings engine;
@@ -25,7 +25,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, CalibrateFlags& options) {
   add_position_flags(command, options.games);
   add_model_flags(command, options.model);
   command
@@ -50,7 +50,7 @@ TestSet hold_out(TestSet& set) {
   return rest;
 }
 
-void run(const Options& options) {
+void run(const CalibrateFlags& options) {
   check_output(options.output, options.overwrite);
   const int threads = thread_count(options.games.threads);
   Model model = load_model(options.model.model);
@@ -88,9 +88,9 @@ void run(const Options& options) {
 }  // namespace
 
 void add_calibrate_command(CLI::App& model) {
-  add_command(model, "calibrate",
-              "Fit the sampling so that its errors match the humans' (needs Stockfish)", add_flags,
-              run);
+  add_command<CalibrateFlags>(
+      model, "calibrate", "Fit the sampling so that its errors match the humans' (needs Stockfish)",
+      add_flags, run);
 }
 
 }  // namespace hunch

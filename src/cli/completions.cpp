@@ -69,12 +69,12 @@ std::vector<std::string> next_words(const CLI::App& app, std::span<const std::st
   return found;
 }
 
-struct Options {
+struct CompletionsFlags {
   std::vector<std::string> words;
   bool complete = false;
 };
 
-void run(const CLI::App& app, const Options& options) {
+void run(const CLI::App& app, const CompletionsFlags& options) {
   const std::string& last = options.words.back();
   if (!options.complete) {
     print(kScripts.at(last));
@@ -90,7 +90,7 @@ void run(const CLI::App& app, const Options& options) {
 }  // namespace
 
 void add_completions_command(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<CompletionsFlags>();
   CLI::App& command = *app.add_subcommand("completions", "Print a shell's completion script");
   command.add_option("shell", options->words, "bash, zsh or fish")->required();
   command.add_flag("--for", options->complete, "Complete the last of the words")->group("");

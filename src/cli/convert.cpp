@@ -12,7 +12,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct ConvertFlags {
   std::vector<fs::path> files;
   std::vector<int> ratings;
   std::string model{kDefaultModel};
@@ -23,13 +23,13 @@ struct Options {
   bool json = false;
 };
 
-void add_output_flags(CLI::App& command, Options& options, const std::string& help) {
+void add_output_flags(CLI::App& command, ConvertFlags& options, const std::string& help) {
   command.add_option("-o,--output", options.output, help)->required();
   add_overwrite_flag(command, options.overwrite);
   add_json_flag(command, options.json);
 }
 
-void add_import_flags(CLI::App& command, Options& options) {
+void add_import_flags(CLI::App& command, ConvertFlags& options) {
   command
       .add_option("files", options.files, "Maia-1 nets (.pb.gz), or one Maia-3 checkpoint (.pt)")
       ->required();
@@ -42,14 +42,14 @@ void add_import_flags(CLI::App& command, Options& options) {
   add_output_flags(command, options, "The model file to write");
 }
 
-void add_export_flags(CLI::App& command, Options& options) {
+void add_export_flags(CLI::App& command, ConvertFlags& options) {
   add_model_flag(command, options.model);
   command.add_flag("--fused", options.fused,
                    "Use ONNX Runtime's own attention, which other runtimes lack");
   add_output_flags(command, options, "The file to write. Further graphs go beside it");
 }
 
-void add_encode_flags(CLI::App& command, Options& options) {
+void add_encode_flags(CLI::App& command, ConvertFlags& options) {
   add_model_flag(command, options.model);
   add_request_flags(command, options.request);
   command.add_option_function<std::string>(
@@ -58,7 +58,7 @@ void add_encode_flags(CLI::App& command, Options& options) {
   add_json_flag(command, options.json);
 }
 
-void run_import(const Options& options) {
+void run_import(const ConvertFlags& options) {
   check_output(options.output, options.overwrite);
   const Model model = import_model(options.files, options.ratings);
   save_model(model, options.output);
@@ -76,7 +76,7 @@ std::string net_suffix(const Model& model, size_t net) {
   return model.ratings.empty() ? "" : fmt::format("-{}", model.ratings[net]);
 }
 
-void run_export(const Options& options) {
+void run_export(const ConvertFlags& options) {
   const Model model = load_model(options.model);
   const auto encoder = make_encoder(model.spec);
   std::vector<std::pair<std::string, Graph>> graphs = {
@@ -107,7 +107,7 @@ void run_export(const Options& options) {
   print_report({{"files", files}}, options.json);
 }
 
-void run_encode(const Options& options) {
+void run_encode(const ConvertFlags& options) {
   const auto [game, context] = read_request(options.request);
   const Model model = load_model(options.model);
   const auto encoder = make_encoder(model.spec);
@@ -134,11 +134,11 @@ void run_encode(const Options& options) {
 }  // namespace
 
 void add_convert_commands(CLI::App& model) {
-  add_command(model, "import", "Make a model of Maia-1 or Maia-3 weights", add_import_flags,
-              run_import);
-  add_command(model, "export", "Write a model as ONNX", add_export_flags, run_export);
-  add_command(model, "encode", "A position's input tensors and move order, as JSON",
-              add_encode_flags, run_encode);
+  add_command<ConvertFlags>(model, "import", "Make a model of Maia-1 or Maia-3 weights",
+                            add_import_flags, run_import);
+  add_command<ConvertFlags>(model, "export", "Write a model as ONNX", add_export_flags, run_export);
+  add_command<ConvertFlags>(model, "encode", "A position's input tensors and move order, as JSON",
+                            add_encode_flags, run_encode);
 }
 
 }  // namespace hunch

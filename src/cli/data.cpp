@@ -12,14 +12,14 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct DataFlags {
   std::vector<fs::path> inputs;
   fs::path dataset;
   BuildOptions build{.filter = {}, .split = {}, .threads = 0};
   bool json = false;
 };
 
-std::vector<fs::path> input_files(const Options& options) {
+std::vector<fs::path> input_files(const DataFlags& options) {
   Inputs inputs = Inputs::resolve(options.inputs);
   if (!inputs.datasets.empty()) {
     fail("{} is a dataset, not PGN; `hunch data info` describes it", inputs.datasets[0].string());
@@ -34,12 +34,12 @@ void print_with_problems(Json report, const ImportReport& import, bool json) {
   print_report(report, json);
 }
 
-void add_common_flags(CLI::App& command, Options& options) {
+void add_common_flags(CLI::App& command, DataFlags& options) {
   add_threads_flag(command, options.build.threads);
   add_json_flag(command, options.json);
 }
 
-void add_check_flags(CLI::App& command, Options& options) {
+void add_check_flags(CLI::App& command, DataFlags& options) {
   command
       .add_option("files", options.inputs,
                   "PGN, JSON Lines, puzzle CSV, EPD (plain, zstd, gzip, bzip2) or .bag files, "
@@ -48,7 +48,7 @@ void add_check_flags(CLI::App& command, Options& options) {
   add_common_flags(command, options);
 }
 
-void add_build_flags(CLI::App& command, Options& options) {
+void add_build_flags(CLI::App& command, DataFlags& options) {
   add_check_flags(command, options);
   command.add_option("-o,--output", options.dataset, "The dataset's folder")->required();
   command.add_flag("--overwrite", options.build.overwrite,
@@ -57,13 +57,13 @@ void add_build_flags(CLI::App& command, Options& options) {
   add_settings_flags(command, options.build.filter, "Filters");
 }
 
-void add_info_flags(CLI::App& command, Options& options) {
+void add_info_flags(CLI::App& command, DataFlags& options) {
   command.add_option("dataset", options.dataset, "The dataset's folder")->required();
   add_common_flags(command, options);
   add_settings_flags(command, options.build.filter, "Filters");
 }
 
-void build(const Options& options) {
+void build(const DataFlags& options) {
   BuildOptions settings = options.build;
   settings.threads = thread_count(settings.threads);
   const Stopwatch stopwatch;
@@ -76,7 +76,7 @@ void build(const Options& options) {
                       built.import, options.json);
 }
 
-void check(const Options& options) {
+void check(const DataFlags& options) {
   GameSummary summary;
   const ImportReport import =
       import_files(input_files(options), thread_count(options.build.threads), summary.consumer());
@@ -85,7 +85,7 @@ void check(const Options& options) {
   print_with_problems(report, import, options.json);
 }
 
-void info(const Options& options) {
+void info(const DataFlags& options) {
   const Filter filter(options.build.filter);
   const Dataset dataset(options.dataset);
   Selection all;
@@ -116,11 +116,12 @@ void info(const Options& options) {
 
 void add_data_commands(CLI::App& app) {
   CLI::App& data = *app.add_subcommand("data", "Build and inspect datasets")->require_subcommand(1);
-  add_command(data, "build", "Make a dataset from games, puzzles or labels", add_build_flags,
-              build);
-  add_command(data, "check", "Read files without filters and say what is in them", add_check_flags,
-              check);
-  add_command(data, "info", "Verify a dataset and say what is in it", add_info_flags, info);
+  add_command<DataFlags>(data, "build", "Make a dataset from games, puzzles or labels",
+                         add_build_flags, build);
+  add_command<DataFlags>(data, "check", "Read files without filters and say what is in them",
+                         add_check_flags, check);
+  add_command<DataFlags>(data, "info", "Verify a dataset and say what is in it", add_info_flags,
+                         info);
   add_download_command(data);
   add_label_command(data);
   add_endings_command(data);

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kDatabaseUrl = "https://database.lichess.org";
 
-struct Options {
+struct DownloadFlags {
   std::string what;
   std::string user;
   std::string url;
@@ -24,7 +24,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, DownloadFlags& options) {
   auto* what =
       command.add_option("what", options.what, "A month, as in 2026-07, or puzzles, or evals");
   command.add_option("--user", options.user, "One player's games with clocks, newest first")
@@ -45,7 +45,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_settings_flags(command, options.build.filter, "Filters");
 }
 
-std::string server(const Options& options, const char* variable, std::string_view usual) {
+std::string server(const DownloadFlags& options, const char* variable, std::string_view usual) {
   const std::string url = options.url.empty() ? environment_variable(variable) : options.url;
   return server_address(url.empty() ? std::string(usual) : url);
 }
@@ -56,7 +56,7 @@ struct Source {
   std::string missing;
 };
 
-Source player_source(const Options& options) {
+Source player_source(const DownloadFlags& options) {
   if (!is_user_name(options.user)) fail("{} is not a Lichess user name", quote(options.user));
   const std::string token(trim(environment_variable("LICHESS_TOKEN")));
   if (percent_encode(token) != token) fail("LICHESS_TOKEN holds characters that no token has");
@@ -66,7 +66,7 @@ Source player_source(const Options& options) {
           fmt::format("Lichess has no player called {}", quote(options.user))};
 }
 
-Source database_source(const Options& options) {
+Source database_source(const DownloadFlags& options) {
   const std::string what = to_lower(options.what);
   const std::string url = server(options, "HUNCH_DATABASE_URL", kDatabaseUrl);
   if (what.starts_with("puzzle") || what.starts_with("eval")) {
@@ -85,7 +85,7 @@ Source database_source(const Options& options) {
                       what)};
 }
 
-void run(const Options& options) {
+void run(const DownloadFlags& options) {
   if (options.what.empty() && options.user.empty())
     throw CLI::RequiredError("A month, puzzles, evals or --user");
   Source source = options.user.empty() ? database_source(options) : player_source(options);
@@ -119,8 +119,9 @@ void run(const Options& options) {
 }  // namespace
 
 void add_download_command(CLI::App& data) {
-  add_command(data, "download", "Stream games, puzzles or evaluations from Lichess into a dataset",
-              add_flags, run);
+  add_command<DownloadFlags>(data, "download",
+                             "Stream games, puzzles or evaluations from Lichess into a dataset",
+                             add_flags, run);
 }
 
 }  // namespace hunch

@@ -7,7 +7,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct EndingsFlags {
   std::vector<std::string> endings;
   int games = 1000;
   int seed = 0;
@@ -16,7 +16,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, EndingsFlags& options) {
   command.add_option("endings", options.endings, "Each side's men, as in KQK or KRPKR")
       ->delimiter(',')
       ->required();
@@ -29,7 +29,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_json_flag(command, options.json);
 }
 
-void run(const Options& options) {
+void run(const EndingsFlags& options) {
   const std::vector<Material> materials(options.endings.begin(), options.endings.end());
   check_output(options.output, options.overwrite);
   AtomicFile file(options.output);
@@ -50,8 +50,8 @@ void run(const Options& options) {
 }  // namespace
 
 void add_endings_command(CLI::App& data) {
-  add_command(data, "endings", "Make random games in given endings, to be labelled", add_flags,
-              run);
+  add_command<EndingsFlags>(data, "endings", "Make random games in given endings, to be labelled",
+                            add_flags, run);
 }
 
 }  // namespace hunch

@@ -12,7 +12,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct EvalFlags {
   PositionChoice games;
   std::vector<std::string> models;
   PredictorOptions predictor;
@@ -29,7 +29,7 @@ struct Options {
   bool json = false;
 };
 
-void add_model_and_output_flags(CLI::App& command, Options& options) {
+void add_model_and_output_flags(CLI::App& command, EvalFlags& options) {
   command
       .add_option("--model", options.models,
                   "A model, or exec:COMMAND for an outside program. Repeat it to compare")
@@ -45,12 +45,12 @@ void add_model_and_output_flags(CLI::App& command, Options& options) {
   add_json_flag(command, options.json);
 }
 
-void add_common_flags(CLI::App& command, Options& options) {
+void add_common_flags(CLI::App& command, EvalFlags& options) {
   add_position_flags(command, options.games);
   add_model_and_output_flags(command, options);
 }
 
-void add_puzzle_flags(CLI::App& command, Options& options) {
+void add_puzzle_flags(CLI::App& command, EvalFlags& options) {
   command
       .add_option("files", options.games.inputs,
                   "Lichess's or DeepMind's CSV, or datasets built from them")
@@ -67,14 +67,14 @@ void add_puzzle_flags(CLI::App& command, Options& options) {
   add_model_and_output_flags(command, options);
 }
 
-void add_result_flags(CLI::App& command, Options& options) {
+void add_result_flags(CLI::App& command, EvalFlags& options) {
   add_common_flags(command, options);
   command.add_flag("--stockfish", options.stockfish, "Also measure Stockfish, as a baseline")
       ->group("Engine");
   add_settings_flags(command, options.engine, "Engine");
 }
 
-void add_strength_flags(CLI::App& command, Options& options) {
+void add_strength_flags(CLI::App& command, EvalFlags& options) {
   add_result_flags(command, options);
   command
       .add_option("--plays", options.plays,
@@ -84,13 +84,13 @@ void add_strength_flags(CLI::App& command, Options& options) {
       ->group("Engine");
 }
 
-void add_moves_flags(CLI::App& command, Options& options) {
+void add_moves_flags(CLI::App& command, EvalFlags& options) {
   add_strength_flags(command, options);
   command.add_flag("--bare-fen", options.bare_fen,
                    "Also measure each model without the game's history");
 }
 
-Subjects open_subjects(const Options& options, bool needs_engine) {
+Subjects open_subjects(const EvalFlags& options, bool needs_engine) {
   Subjects subjects{{}, {}, options.stockfish, options.plays, options.bare_fen};
   PredictorOptions chosen = options.predictor;
   if (!options.result.empty() && options.result != "true")
@@ -136,7 +136,7 @@ Measurement with_true_results(Measurement measurement, const Subjects& subjects,
 }
 
 void measure(const Measurement& plain, const Subjects& subjects, const TestSet& set,
-             const Options& options) {
+             const EvalFlags& options) {
   std::vector<std::string> warnings = overlap_warnings(subjects, set, plain.resampled);
   const Measurement measurement =
       options.result == "true" ? with_true_results(plain, subjects, warnings) : plain;
@@ -170,7 +170,7 @@ void measure(const Measurement& plain, const Subjects& subjects, const TestSet& 
 }
 
 template <Measurement (*Make)(const Subjects&), bool NeedsEngine = false>
-void run(const Options& options) {
+void run(const EvalFlags& options) {
   check_outputs(options.dump, options.report, options.overwrite);
   const Subjects subjects = open_subjects(options, NeedsEngine);
   const TestSet set = options.games.draw();
@@ -178,7 +178,7 @@ void run(const Options& options) {
   measure(Make(subjects), subjects, set, options);
 }
 
-void run_moves(const Options& options) {
+void run_moves(const EvalFlags& options) {
   check_outputs(options.dump, options.report, options.overwrite);
   const Subjects subjects = open_subjects(options, false);
   const TestSet set = options.games.draw();
@@ -186,7 +186,7 @@ void run_moves(const Options& options) {
   measure(measure_moves_or_labels(subjects, set), subjects, set, options);
 }
 
-void run_puzzles(const Options& options) {
+void run_puzzles(const EvalFlags& options) {
   check_outputs(options.dump, options.report, options.overwrite);
   const Subjects subjects = open_subjects(options, false);
   const TestSet set = draw_puzzles(options.games, options.puzzles);
@@ -199,15 +199,16 @@ void add_eval_commands(CLI::App& app) {
   CLI::App& eval =
       *app.add_subcommand("eval", "Measure models on games, labels, puzzles and in play")
            ->require_subcommand(1);
-  add_command(eval, "moves", "How well it predicts the played move, or a label", add_moves_flags,
-              run_moves);
-  add_command(eval, "strength", "Its errors against the humans' (needs Stockfish)",
-              add_strength_flags, run<measure_strength, true>);
-  add_command(eval, "time", "How well it predicts think times", add_common_flags,
-              run<measure_time>);
-  add_command(eval, "result", "How well it predicts the result", add_result_flags,
-              run<measure_result>);
-  add_command(eval, "puzzles", "How many puzzles it solves", add_puzzle_flags, run_puzzles);
+  add_command<EvalFlags>(eval, "moves", "How well it predicts the played move, or a label",
+                         add_moves_flags, run_moves);
+  add_command<EvalFlags>(eval, "strength", "Its errors against the humans' (needs Stockfish)",
+                         add_strength_flags, run<measure_strength, true>);
+  add_command<EvalFlags>(eval, "time", "How well it predicts think times", add_common_flags,
+                         run<measure_time>);
+  add_command<EvalFlags>(eval, "result", "How well it predicts the result", add_result_flags,
+                         run<measure_result>);
+  add_command<EvalFlags>(eval, "puzzles", "How many puzzles it solves", add_puzzle_flags,
+                         run_puzzles);
   add_match_command(eval);
 }
 

@@ -9,7 +9,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct ExportFlags {
   PositionChoice games;
   fs::path output;
   std::string format;
@@ -17,7 +17,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, ExportFlags& options) {
   add_position_flags(command, options.games);
   command.add_option("-o,--output", options.output, "The file to write, or - for stdout")
       ->required();
@@ -27,7 +27,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_json_flag(command, options.json);
 }
 
-bool wants_pgn(const Options& options) {
+bool wants_pgn(const ExportFlags& options) {
   if (!options.format.empty() || options.output == "-") return options.format == "pgn";
   const std::string extension = to_lower(options.output.extension().string());
   if (extension != ".pgn" && extension != ".jsonl" && extension != ".json") {
@@ -46,7 +46,7 @@ std::string to_json_lines(const GameRecord& record, std::span<const int> plies) 
   return text;
 }
 
-void run(const Options& options) {
+void run(const ExportFlags& options) {
   const bool pgn = wants_pgn(options);
   std::optional<AtomicFile> file;
   if (options.output != "-") {
@@ -80,7 +80,8 @@ void run(const Options& options) {
 }  // namespace
 
 void add_export_command(CLI::App& data) {
-  add_command(data, "export", "Write positions as JSON Lines, or games as PGN", add_flags, run);
+  add_command<ExportFlags>(data, "export", "Write positions as JSON Lines, or games as PGN",
+                           add_flags, run);
 }
 
 }  // namespace hunch

@@ -8,7 +8,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct LabelFlags {
   PositionChoice games;
   LabelSettings labels;
   EngineSettings engine;
@@ -17,7 +17,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, LabelFlags& options) {
   add_position_flags(command, options.games);
   command
       .add_option("-o,--output", options.output,
@@ -30,7 +30,7 @@ void add_flags(CLI::App& command, Options& options) {
   command.remove_option(command.get_option("--cache"));
 }
 
-void run(const Options& options) {
+void run(const LabelFlags& options) {
   const Stopwatch stopwatch;
   const LabelReport report = label_positions(options.games, options.labels, options.engine,
                                              options.output, options.overwrite);
@@ -46,7 +46,8 @@ void run(const Options& options) {
 }  // namespace
 
 void add_label_command(CLI::App& data) {
-  add_command(data, "label", "Label each distinct position with Stockfish", add_flags, run);
+  add_command<LabelFlags>(data, "label", "Label each distinct position with Stockfish", add_flags,
+                          run);
 }
 
 }  // namespace hunch

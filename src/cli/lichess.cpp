@@ -8,7 +8,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct LichessFlags {
   ModelChoice model;
   Sampling sampling;
   std::optional<uint64_t> seed;
@@ -21,7 +21,7 @@ struct Options {
   bool upgrade = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, LichessFlags& options) {
   command.add_option("--token-file", options.token_file,
                      "Holds the token (default: LICHESS_TOKEN)");
   command.add_option("--config", options.config, "A TOML file: challenges, manners, matchmaking");
@@ -40,7 +40,7 @@ void add_flags(CLI::App& command, Options& options) {
                    "First make the account a bot account, after asking. This cannot be undone");
 }
 
-BotConfig read_config(const Options& options) {
+BotConfig read_config(const LichessFlags& options) {
   Json table = options.config.empty() ? Json::object() : read_toml(options.config);
   for (const std::string& assignment : options.assignments) apply_assignment(table, assignment);
   BotConfig config;
@@ -51,7 +51,7 @@ BotConfig read_config(const Options& options) {
   return config;
 }
 
-void run(const Options& options) {
+void run(const LichessFlags& options) {
   const std::string token = read_token(options.token_file);
   const BotConfig config = read_config(options);
   const auto predictor = open_predictor(options.model);
@@ -73,7 +73,7 @@ void run(const Options& options) {
 }  // namespace
 
 void add_lichess_command(CLI::App& app) {
-  add_command(app, "lichess", "Play on Lichess as a bot", add_flags, run);
+  add_command<LichessFlags>(app, "lichess", "Play on Lichess as a bot", add_flags, run);
 }
 
 }  // namespace hunch

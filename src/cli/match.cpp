@@ -10,7 +10,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct MatchFlags {
   ModelChoice model;
   std::string opponent = "stockfish";
   int elo = kDefaultElo;
@@ -30,7 +30,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, MatchFlags& options) {
   add_model_flags(command, options.model);
   command
       .add_option("--opponent", options.opponent,
@@ -78,7 +78,7 @@ void add_flags(CLI::App& command, Options& options) {
   command.remove_option(command.get_option("--cache"));
 }
 
-std::vector<std::optional<int>> engine_levels(const Options& options, const EnginePool& engine) {
+std::vector<std::optional<int>> engine_levels(const MatchFlags& options, const EnginePool& engine) {
   constexpr int kUsualStep = 350;
   std::vector<std::string> names = options.levels;
   if (options.opponent_elo) names = {std::to_string(*options.opponent_elo)};
@@ -101,7 +101,7 @@ std::vector<std::optional<int>> engine_levels(const Options& options, const Engi
   return levels;
 }
 
-MatchPlan plan_match(const Options& options) {
+MatchPlan plan_match(const MatchFlags& options) {
   MatchPlan plan{{},
                  options.games,
                  options.endings.empty(),
@@ -127,7 +127,7 @@ void check_opponent(const std::string& opponent) {
     index_of_name("opponent", opponent, kNames);
 }
 
-void run(const Options& options) {
+void run(const MatchFlags& options) {
   check_outputs(options.pgn, options.report, options.overwrite);
   check_opponent(options.opponent);
   const bool against_engine = equals_ignoring_case(options.opponent, "stockfish");
@@ -178,7 +178,7 @@ void run(const Options& options) {
 }  // namespace
 
 void add_match_command(CLI::App& eval) {
-  add_command(eval, "match", "Play games, and fit an Elo", add_flags, run);
+  add_command<MatchFlags>(eval, "match", "Play games, and fit an Elo", add_flags, run);
 }
 
 }  // namespace hunch

@@ -12,7 +12,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct ModelFlags {
   std::string preset;
   std::string model{kDefaultModel};
   std::vector<std::string> assignments;
@@ -25,7 +25,7 @@ struct Options {
   bool json = false;
 };
 
-CLI::Option* add_preset_flags(CLI::App& command, Options& options) {
+CLI::Option* add_preset_flags(CLI::App& command, ModelFlags& options) {
   auto* preset = command.add_option("--preset", options.preset, "A built-in preset or a TOML file");
   command.add_option("--set", options.assignments, "Change the preset, as in model.width=96")
       ->type_name("KEY=VALUE")
@@ -34,7 +34,7 @@ CLI::Option* add_preset_flags(CLI::App& command, Options& options) {
   return preset;
 }
 
-void add_info_flags(CLI::App& command, Options& options) {
+void add_info_flags(CLI::App& command, ModelFlags& options) {
   auto* preset = add_preset_flags(command, options);
   command.add_option("--model", options.model, "A built-in model, a model file or a run folder")
       ->excludes(preset);
@@ -51,7 +51,7 @@ void add_info_flags(CLI::App& command, Options& options) {
   add_threads_flag(command, options.hardware.threads);
 }
 
-void add_init_flags(CLI::App& command, Options& options) {
+void add_init_flags(CLI::App& command, ModelFlags& options) {
   add_preset_flags(command, options)->required();
   command.add_option("-o,--output", options.output, "The model file to write")->required();
   command.add_option("--seed", options.seed, "Default: 0")->check(within({0, 0x1p53}));
@@ -66,7 +66,7 @@ Json describe(const ModelSpec& spec) {
           {"spec", write_settings(spec)}};
 }
 
-Json estimate(RunConfig config, const Options& options) {
+Json estimate(RunConfig config, const ModelFlags& options) {
   if (options.steps > 0) config.train.steps = options.steps;
   Json run = estimate_run(config, options.positions,
                           {thread_count(options.hardware.threads), options.hardware.gpu_tflops});
@@ -80,7 +80,7 @@ Json estimate(RunConfig config, const Options& options) {
   return text;
 }
 
-void preset_info(const Options& options) {
+void preset_info(const ModelFlags& options) {
   Json preset = load_preset(options.preset);
   if (!preset.contains("model")) fail("the preset {} has no [model] table", options.preset);
   for (const std::string& assignment : options.assignments) apply_assignment(preset, assignment);
@@ -91,7 +91,7 @@ void preset_info(const Options& options) {
   print_report(report, options.json);
 }
 
-void info(const Options& options) {
+void info(const ModelFlags& options) {
   if (!options.preset.empty()) {
     preset_info(options);
     return;
@@ -113,7 +113,7 @@ void info(const Options& options) {
   print_report(report, options.json);
 }
 
-void init(const Options& options) {
+void init(const ModelFlags& options) {
   check_output(options.output, options.overwrite);
   const ModelSpec spec = preset_spec(options.preset, options.assignments);
   save_model({spec, initial_weights(build_network(spec, *make_encoder(spec)), options.seed)},
@@ -128,10 +128,10 @@ void init(const Options& options) {
 void add_model_commands(CLI::App& app) {
   CLI::App& model =
       *app.add_subcommand("model", "Inspect and make model files")->require_subcommand(1);
-  add_command(model, "info",
-              "Size, architecture and training of a model, or what a preset would take",
-              add_info_flags, info);
-  add_command(model, "init", "Write an untrained model", add_init_flags, init);
+  add_command<ModelFlags>(model, "info",
+                          "Size, architecture and training of a model, or what a preset would take",
+                          add_info_flags, info);
+  add_command<ModelFlags>(model, "init", "Write an untrained model", add_init_flags, init);
   add_convert_commands(model);
   add_calibrate_command(model);
   add_precision_command(model);

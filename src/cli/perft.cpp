@@ -10,7 +10,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct PerftFlags {
   std::string fen{kStartFen};
   int depth = 0;
   bool divide = false;
@@ -18,7 +18,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, PerftFlags& options) {
   command.add_option("--fen", options.fen, "The position (default: the start)");
   command.add_option("--depth", options.depth, "Plies")->required()->check(within({0, 20}));
   command.add_flag("--divide", options.divide, "Also give the count after each move");
@@ -26,7 +26,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_json_flag(command, options.json);
 }
 
-void run(const Options& options) {
+void run(const PerftFlags& options) {
   const Position position = Position::from_fen(options.fen);
   const Stopwatch stopwatch;
   const MoveList moves(position);
@@ -49,7 +49,7 @@ void run(const Options& options) {
 }  // namespace
 
 void add_perft_command(CLI::App& app) {
-  add_command(app, "perft", "Count move sequences, to check the rules", add_flags, run);
+  add_command<PerftFlags>(app, "perft", "Count move sequences, to check the rules", add_flags, run);
 }
 
 }  // namespace hunch

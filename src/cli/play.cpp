@@ -26,7 +26,7 @@ constexpr std::string_view kHelp =
     "  draw    offer a draw                             resign  give up\n"
     "  quit    leave\n";
 
-struct Options {
+struct PlayFlags {
   ModelChoice model;
   int elo = kDefaultElo;
   std::string color = "white";
@@ -40,7 +40,7 @@ struct Options {
 
 class TerminalGame {
  public:
-  explicit TerminalGame(const Options& options)
+  explicit TerminalGame(const PlayFlags& options)
       : options_(options),
         predictor_(open_predictor(options.model)),
         seed_(options.seed ? *options.seed : fresh_seed()),
@@ -215,7 +215,7 @@ class TerminalGame {
     return true;
   }
 
-  const Options& options_;
+  const PlayFlags& options_;
   std::unique_ptr<Predictor> predictor_;
   uint64_t seed_;
   Player player_;
@@ -227,7 +227,7 @@ class TerminalGame {
   Result result_ = Result::Unknown;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, PlayFlags& options) {
   command.add_option("--elo", options.elo, "Hunch's Lichess rating")
       ->check(within({0, kHighestRating}))
       ->capture_default_str();
@@ -246,12 +246,12 @@ void add_flags(CLI::App& command, Options& options) {
   add_sampling_flags(command, options.sampling, options.seed);
 }
 
-void run(const Options& options) { TerminalGame(options).run(); }
+void run(const PlayFlags& options) { TerminalGame(options).run(); }
 
 }  // namespace
 
 void add_play_command(CLI::App& app) {
-  add_command(app, "play", "Play a game in the terminal", add_flags, run);
+  add_command<PlayFlags>(app, "play", "Play a game in the terminal", add_flags, run);
 }
 
 }  // namespace hunch

@@ -15,7 +15,7 @@ constexpr double kMostNatsLost = 0.003;
 /// With fewer, chance alone would move top-1 by more than that.
 constexpr uint64_t kLeastPositions = 5000;
 
-struct Options {
+struct PrecisionFlags {
   PositionChoice games{.inputs = {}, .filter = {}, .sample = {.positions = 200'000}};
   std::string model{kDefaultModel};
   fs::path output;
@@ -23,7 +23,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, PrecisionFlags& options) {
   add_position_flags(command, options.games);
   add_model_flag(command, options.model);
   command.add_option("-o,--output", options.output, "The model to write")->required();
@@ -31,7 +31,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_json_flag(command, options.json);
 }
 
-void run(const Options& options) {
+void run(const PrecisionFlags& options) {
   check_output(options.output, options.overwrite);
   Model model = load_model(options.model);
   const TestSet set = options.games.draw();
@@ -70,8 +70,9 @@ void run(const Options& options) {
 }  // namespace
 
 void add_precision_command(CLI::App& model) {
-  add_command(model, "precision", "Make the fastest precision that is accurate enough the default",
-              add_flags, run);
+  add_command<PrecisionFlags>(model, "precision",
+                              "Make the fastest precision that is accurate enough the default",
+                              add_flags, run);
 }
 
 }  // namespace hunch

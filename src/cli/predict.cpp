@@ -13,7 +13,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct PredictFlags {
   ModelChoice model;
   Json request = Json::object();  ///< The flags, as a batch line would give them.
   Detail detail;
@@ -21,7 +21,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, PredictFlags& options) {
   add_request_flags(command, options.request);
   add_model_flags(command, options.model);
   command
@@ -37,7 +37,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_json_flag(command, options.json);
 }
 
-Json answer_line(const Predictor& predictor, const Line& line, const Options& options) {
+Json answer_line(const Predictor& predictor, const Line& line, const PredictFlags& options) {
   Json given;
   try {
     check_length(line);
@@ -51,7 +51,7 @@ Json answer_line(const Predictor& predictor, const Line& line, const Options& op
   }
 }
 
-void run(const Options& options) {
+void run(const PredictFlags& options) {
   const Request request = read_request(options.request);
   const auto predictor = open_predictor(options.model);
   if (options.batch) {
@@ -81,7 +81,7 @@ void run(const Options& options) {
 }  // namespace
 
 void add_predict_command(CLI::App& app) {
-  add_command(app, "predict", "What would people play here?", add_flags, run);
+  add_command<PredictFlags>(app, "predict", "What would people play here?", add_flags, run);
 }
 
 }  // namespace hunch

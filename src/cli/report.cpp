@@ -9,7 +9,7 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct ReportFlags {
   std::vector<fs::path> runs;
   fs::path output = "report.html";
   std::string x = "positions";
@@ -18,7 +18,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, ReportFlags& options) {
   command.add_option("runs", options.runs, "Run folders, finished or live, or folders of them")
       ->required();
   command.add_option("-o,--output", options.output, "The page to write")->capture_default_str();
@@ -51,7 +51,7 @@ Table latest_figures(std::span<const RunLog> runs) {
   return table;
 }
 
-std::vector<RunLog> write_page(const Options& options) {
+std::vector<RunLog> write_page(const ReportFlags& options) {
   std::vector<RunLog> runs = read_run_logs(options.runs);
   std::string body(kReportMark);
   if (options.watch > 0)
@@ -65,7 +65,7 @@ std::vector<RunLog> write_page(const Options& options) {
   return runs;
 }
 
-void report(const Options& options) {
+void report(const ReportFlags& options) {
   const bool own = fs::is_regular_file(options.output) &&
                    read_file(options.output).find(kReportMark) != std::string::npos;
   check_output(options.output, options.overwrite || own);
@@ -86,7 +86,7 @@ void report(const Options& options) {
 }  // namespace
 
 void add_report_command(CLI::App& app) {
-  add_command(app, "report", "Overlay the curves of runs", add_flags, report);
+  add_command<ReportFlags>(app, "report", "Overlay the curves of runs", add_flags, report);
 }
 
 }  // namespace hunch

@@ -20,7 +20,7 @@ constexpr int kNewestOnLichess = 10;
 
 using Ratings = std::array<std::optional<int>, 2>;
 
-struct Options {
+struct ReviewFlags {
   std::string input;
   std::string lichess;
   std::string lichess_url{kLichessUrl};
@@ -38,7 +38,7 @@ struct Options {
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, ReviewFlags& options) {
   auto* input = command.add_option("file", options.input,
                                    "A PGN file, - for stdin, or a link to a game on Lichess");
   command.add_option("--lichess", options.lichess, "A Lichess user name, or a link to a game")
@@ -66,7 +66,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_settings_flags(command, options.judge, "Judging");
 }
 
-Collection read_games(const Options& options) {
+Collection read_games(const ReviewFlags& options) {
   GameChoice selection{options.game, options.player};
   if (options.max_games) selection.most = *options.max_games;
   const bool online =
@@ -94,7 +94,7 @@ std::optional<int> ask_rating(Color color) {
   }
 }
 
-Ratings settle_ratings(const Options& options, const Collection& collection) {
+Ratings settle_ratings(const ReviewFlags& options, const Collection& collection) {
   const bool may_ask = collection.games().size() == 1 && !options.json && options.input != "-" &&
                        is_terminal(stdin) && is_terminal(stderr);
   Ratings ratings = options.ratings;
@@ -114,7 +114,7 @@ void write_output(const fs::path& path, const std::string& text) {
   }
 }
 
-void run(const Options& options) {
+void run(const ReviewFlags& options) {
   if (options.input.empty() && options.lichess.empty())
     throw CLI::RequiredError("a PGN file or --lichess");
   const auto on_stdout =
@@ -157,8 +157,9 @@ void run(const Options& options) {
 }  // namespace
 
 void add_review_command(CLI::App& app) {
-  add_command(app, "review", "Review games: the errors, and what players of that rating do",
-              add_flags, run);
+  add_command<ReviewFlags>(app, "review",
+                           "Review games: the errors, and what players of that rating do",
+                           add_flags, run);
 }
 
 }  // namespace hunch

@@ -6,21 +6,21 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct SampleFlags {
   PositionChoice games;
   fs::path output;
   bool overwrite = false;
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, SampleFlags& options) {
   add_position_flags(command, options.games);
   command.add_option("-o,--output", options.output, "The PGN file to write")->required();
   add_overwrite_flag(command, options.overwrite);
   add_json_flag(command, options.json);
 }
 
-void run(const Options& options) {
+void run(const SampleFlags& options) {
   if (to_lower(options.output.extension().string()).starts_with(".json"))
     fail("this writes PGN; `hunch data export` samples into JSON Lines");
   check_output(options.output, options.overwrite);
@@ -36,7 +36,7 @@ void run(const Options& options) {
 }  // namespace
 
 void add_sample_command(CLI::App& data) {
-  add_command(data, "sample", "Freeze a seeded test set", add_flags, run);
+  add_command<SampleFlags>(data, "sample", "Freeze a seeded test set", add_flags, run);
 }
 
 }  // namespace hunch

@@ -10,14 +10,14 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct ServeFlags {
   ServerSettings server;
   fs::path token_file;
   bool open = false;
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, ServeFlags& options) {
   ServerSettings& server = options.server;
   command.add_option("--port", server.port, "0 takes any that is free")
       ->check(within({0, 65'535}))
@@ -50,7 +50,7 @@ std::string required_token(const fs::path& file) {
   return token;
 }
 
-void run(const Options& options) {
+void run(const ServeFlags& options) {
   ServerSettings settings = options.server;
   settings.access.token = required_token(options.token_file);
   catch_interrupts();
@@ -67,8 +67,8 @@ void run(const Options& options) {
 }  // namespace
 
 void add_serve_command(CLI::App& app) {
-  add_command(app, "serve", "Play and review in a browser, and answer the HTTP API", add_flags,
-              run);
+  add_command<ServeFlags>(app, "serve", "Play and review in a browser, and answer the HTTP API",
+                          add_flags, run);
 }
 
 }  // namespace hunch

@@ -6,12 +6,12 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct SweepFlags {
   SweepRequest request;
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, SweepFlags& options) {
   SweepRequest& request = options.request;
   command.add_option("file", request.file, "The sweep, in TOML")->required();
   command.add_option("-o,--output", request.folder, "Its folder; finished runs are not repeated")
@@ -33,7 +33,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_json_flag(command, options.json);
 }
 
-void run(const Options& options) {
+void run(const SweepFlags& options) {
   const Json report = run_sweep(options.request);
   Json counts = {{"report", report["report"]}, {"finished", 0}};
   for (const Json& each : report["runs"]) {
@@ -46,8 +46,8 @@ void run(const Options& options) {
 }  // namespace
 
 void add_sweep_command(CLI::App& app) {
-  add_command(app, "sweep", "Train over a grid of settings, and fit and plot the results",
-              add_flags, run);
+  add_command<SweepFlags>(
+      app, "sweep", "Train over a grid of settings, and fit and plot the results", add_flags, run);
 }
 
 }  // namespace hunch

@@ -7,12 +7,12 @@
 namespace hunch {
 namespace {
 
-struct Options {
+struct TrainFlags {
   TrainRequest request;
   bool json = false;
 };
 
-void add_flags(CLI::App& command, Options& options) {
+void add_flags(CLI::App& command, TrainFlags& options) {
   TrainRequest& request = options.request;
   command.add_option("--preset", request.preset,
                      "A built-in preset or a TOML file (default: hunch, or finetune with --from)");
@@ -54,7 +54,7 @@ void add_flags(CLI::App& command, Options& options) {
   add_json_flag(command, options.json);
 }
 
-void run(const Options& options) {
+void run(const TrainFlags& options) {
   TrainRequest request = options.request;
   if (request.folder.empty()) {
     if (request.player.empty()) throw CLI::RequiredError("--output");
@@ -75,7 +75,7 @@ std::vector<std::string>& program_arguments() {
 }
 
 void add_train_command(CLI::App& app) {
-  add_command(app, "train", "Train a model, or resume a run", add_flags, run);
+  add_command<TrainFlags>(app, "train", "Train a model, or resume a run", add_flags, run);
 }
 
 }  // namespace hunch

@@ -27,9 +27,9 @@ void run(const UciSettings& settings) {
 }  // namespace
 
 void add_uci_command(CLI::App& app) {
-  add_command(app, "uci", "Be an engine for a chess GUI", add_flags, run);
+  add_command<UciSettings>(app, "uci", "Be an engine for a chess GUI", add_flags, run);
 }
 
-void run_default_command() { run({}); }
+void run_default_command() { run(UciSettings{}); }
 
 }  // namespace hunch

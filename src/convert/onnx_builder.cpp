@@ -109,8 +109,9 @@ ProtoWriter OnnxBuilder::graph() const { return ProtoWriter(graph_).bytes(2, pre
 
 std::string OnnxBuilder::model(
     std::span<const std::pair<std::string, std::string>> metadata) const {
-  constexpr size_t kMostBytes = (size_t{1} << 31) - (size_t{1} << 20);
-  if (graph_.text().size() > kMostBytes) fail("the model is over ONNX's limit of 2 GB for a file");
+  constexpr size_t kMostFileBytes = (size_t{1} << 31) - (size_t{1} << 20);
+  if (graph_.text().size() > kMostFileBytes)
+    fail("the model is over ONNX's limit of 2 GB for a file");
   ProtoWriter model;
   model.integer(1, kIrVersion).bytes(2, "Hunch").bytes(3, HUNCH_VERSION).message(7, graph());
   model.message(8, ProtoWriter().bytes(1, "").integer(2, kOpset));

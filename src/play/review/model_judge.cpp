@@ -17,14 +17,14 @@ constexpr double kExploration = 0.5;
 /// The model's scores stay closer to equal than Stockfish's do. Fitted to Lichess's own analysis.
 constexpr double kBoldness = 1.65;
 
-struct Node {
+struct SearchNode {
   Move move{};
   double prior = 0;
   /// The chance to win of the side that played `move`: the model's guess until it is visited, and
   /// then the mean of what was found below.
   double chance = 0;
   int visits = 0;
-  std::vector<Node> children = {};
+  std::vector<SearchNode> children = {};
 };
 
 class Tree {
@@ -36,19 +36,19 @@ class Tree {
 
   void grow() { descend(root_, select(root_)); }
 
-  const Node& best() const { return most_visited(root_); }
+  const SearchNode& best() const { return most_visited(root_); }
 
-  const Node& look_at(Move move) {
-    Node& node = *std::ranges::find(root_.children, move, &Node::move);
+  const SearchNode& look_at(Move move) {
+    SearchNode& node = *std::ranges::find(root_.children, move, &SearchNode::move);
     if (node.visits == 0) descend(root_, node);
     return node;
   }
 
-  ScoredLine line_of(const Node& first) const {
+  ScoredLine line_of(const SearchNode& first) const {
     const bool mates = is_checkmate(game_.position().after(first.move));
     const Score score{static_cast<int>(kBoldness * centipawns_for(first.chance))};
     ScoredLine line{mates ? Score{1, true} : Score{score.centipawns()}, {first.move}};
-    for (const Node* node = &first; !node->children.empty();) {
+    for (const SearchNode* node = &first; !node->children.empty();) {
       node = &most_visited(*node);
       line.moves.push_back(node->move);
     }
@@ -56,28 +56,28 @@ class Tree {
   }
 
  private:
-  static const Node& most_visited(const Node& node) {
-    return *std::ranges::max_element(node.children, {}, [](const Node& child) {
+  static const SearchNode& most_visited(const SearchNode& node) {
+    return *std::ranges::max_element(node.children, {}, [](const SearchNode& child) {
       return child.visits + (child.visits > 0 ? child.chance : child.prior);
     });
   }
 
-  static Node& select(Node& node) {
+  static SearchNode& select(SearchNode& node) {
     const double reach = kExploration * std::sqrt(node.visits);
-    return *std::ranges::max_element(node.children, {}, [&](const Node& child) {
+    return *std::ranges::max_element(node.children, {}, [&](const SearchNode& child) {
       return child.chance + reach * child.prior / (1 + child.visits);
     });
   }
 
   /// The side to move's chance.
-  double expand(Node& node) {
+  double expand(SearchNode& node) {
     const Prediction prediction = model_.predict(game_, {});
     node.children.reserve(prediction.moves.size());
     double chance = 0;
     for (const MovePrediction& move : prediction.moves) {
       if (!move.value) fail("the model {} gives no values, so it cannot judge", model_.name());
       if (is_checkmate(game_.position().after(move.move))) {
-        node.children.insert(node.children.begin(), Node{move.move, kVisits, 1});
+        node.children.insert(node.children.begin(), SearchNode{move.move, kVisits, 1});
       } else {
         node.children.push_back({move.move, move.p, *move.value});
       }
@@ -87,7 +87,7 @@ class Tree {
   }
 
   /// The chance of the side that chooses `child`.
-  double descend(Node& parent, Node& child) {
+  double descend(SearchNode& parent, SearchNode& child) {
     game_.play(child.move);
     double chance = 0.5;
     if (const auto outcome = game_.outcome(true)) {
@@ -103,7 +103,7 @@ class Tree {
 
   const Predictor& model_;
   Game game_;
-  Node root_;
+  SearchNode root_;
 };
 
 class ModelJudge : public Judge {
