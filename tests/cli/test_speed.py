@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from conftest import LIGHT
+
 # After a change that is meant to alter play, take the new one from `hunch bench`.
 SIGNATURE = "56be4f80b721a891"
 
@@ -15,6 +17,8 @@ def policy(hunch, *flags, **options):
 
 @pytest.mark.parametrize("environment", [{}, {"HUNCH_SIMD": "scalar"}])
 def test_the_signature_of_the_moves_in_fp32(hunch, environment):
+    if LIGHT and environment:
+        pytest.skip("slow under a sanitizer, where shorter tests run the plain kernels")
     assert hunch.json("bench", "--seconds", 0, env=environment)["signature"] == SIGNATURE
 
 
