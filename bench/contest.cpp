@@ -5,9 +5,9 @@
 #include "model/network.h"
 #include "model/preset.h"
 #include "onnx_executor.h"
-#include "util/process.h"
+#include "util/os/process.h"
+#include "util/os/system.h"
 #include "util/random.h"
-#include "util/system.h"
 
 namespace hunch {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/executor.h"
+#include "graph/executor.h"
 #include "model/model.h"
 
 namespace hunch {

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "contest.h"
-#include "util/system.h"
+#include "util/os/system.h"
 
 namespace hunch {
 namespace {

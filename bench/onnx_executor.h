@@ -3,7 +3,7 @@
 #include <memory>
 #include <string_view>
 
-#include "model/executor.h"
+#include "graph/executor.h"
 
 namespace hunch {
 

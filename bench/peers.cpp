@@ -9,7 +9,7 @@
 #include "runtime/runtime.h"
 #include "torch/torch_executor.h"
 #include "util/progress.h"
-#include "util/thread_pool.h"
+#include "util/threads/thread_pool.h"
 
 namespace hunch {
 namespace {

@@ -5,9 +5,9 @@
 #include "eval/speed.h"
 #include "model/network.h"
 #include "model/preset.h"
-#include "train/learner.h"
-#include "train/training_data.h"
-#include "util/system.h"
+#include "train/examples/training_data.h"
+#include "train/learning/learner.h"
+#include "util/os/system.h"
 
 namespace hunch {
 namespace {

@@ -1,11 +1,9 @@
-# Fails if a folder of ROOT includes one that comes after it, or LibTorch where it may not.
+# Fails if a file under ROOT includes a layer that its own does not use, or a library that is kept to
+# another folder. The build runs it, with the table that cmake/layers.cmake writes.
 #
-#   cmake -DROOT=src -P check_layers.cmake
+#   cmake -DROOT=src -DLAYERS=build/full/generated/layers.cmake -P check_layers.cmake
 cmake_minimum_required(VERSION 3.25)
-
-set(layers util net report chess engine data model convert runtime torch predict play eval train api
-           uci server bot cli)
-set(torch_layers torch train)
+include("${LAYERS}")
 
 file(GLOB_RECURSE sources RELATIVE "${ROOT}" "${ROOT}/*.h" "${ROOT}/*.cpp")
 if(NOT sources)
@@ -13,24 +11,23 @@ if(NOT sources)
 endif()
 foreach(source IN LISTS sources)
   string(REGEX MATCH "^[^/]+" layer "${source}")
-  list(FIND layers "${layer}" rank)
-  if(rank EQUAL -1)
-    message(SEND_ERROR "${source}: '${layer}' is not a layer")
+  if(NOT DEFINED may_include_${layer})
+    message(SEND_ERROR "${source}: '${layer}' is not a layer of src/CMakeLists.txt")
+    continue()
   endif()
   file(STRINGS "${ROOT}/${source}" includes REGEX "^ *# *include")
   foreach(line IN LISTS includes)
-    if(line MATCHES "<(ATen|c10|torch)/|\"torch/")
-      if(NOT layer IN_LIST torch_layers AND NOT source STREQUAL "cli/train_here.cpp")
-        message(SEND_ERROR "${source}: only torch/ and train/ may use LibTorch")
+    if(line MATCHES "<(ATen|c10|torch)/")
+      if(NOT "torch" IN_LIST may_include_${layer})
+        message(SEND_ERROR "${source}: only a layer that uses torch/ may include LibTorch")
       endif()
     elseif(line MATCHES "<hwy/")
       if(NOT source MATCHES "^runtime/kernels/")
         message(SEND_ERROR "${source}: SIMD belongs in runtime/kernels/")
       endif()
     elseif(line MATCHES "\"([^/\"]+)")
-      list(FIND layers "${CMAKE_MATCH_1}" included)
-      if(included EQUAL -1 OR included GREATER rank)
-        message(SEND_ERROR "${source}: may not include from '${CMAKE_MATCH_1}'")
+      if(NOT CMAKE_MATCH_1 IN_LIST may_include_${layer})
+        message(SEND_ERROR "${source}: '${layer}' does not use the layer '${CMAKE_MATCH_1}'")
       endif()
     endif()
   endforeach()

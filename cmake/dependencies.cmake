@@ -1,9 +1,11 @@
-# Finds what hunch_core is built on, as the target hunch_dependencies.
+# Finds what every layer is built on, as the target hunch_dependencies.
 #
 # A portable build takes C++ libraries as headers alone, and links the C ones and the C++ runtime
 # statically where it can. What it makes then needs little of the machine that it runs on.
 
 add_library(hunch_dependencies INTERFACE)
+target_include_directories(hunch_dependencies INTERFACE "${PROJECT_SOURCE_DIR}/src")
+target_compile_definitions(hunch_dependencies INTERFACE HUNCH_VERSION="${PROJECT_VERSION}")
 
 # For libraries that are nothing but headers, which then serve any target system.
 function(hunch_use_headers target)

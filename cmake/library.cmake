@@ -1,12 +1,7 @@
 # libhunch: the C interface of include/hunch, and how it is installed.
 
-hunch_sources(api_sources src/api)
-if(HUNCH_RUNTIME_ONLY)
-  list(FILTER api_sources EXCLUDE REGEX "/loader\\.cpp$")
-endif()
-
 if(EMSCRIPTEN)
-  add_executable(hunch_library ${api_sources})
+  add_executable(hunch_library "${PROJECT_BINARY_DIR}/generated/empty.cpp")
   set_target_properties(hunch_library PROPERTIES SUFFIX .wasm)
   # web/src/wasm/hunch.ts takes the place of Emscripten's JavaScript.
   target_link_options(hunch_library PRIVATE -fwasm-exceptions --no-entry -sSTANDALONE_WASM
@@ -16,7 +11,7 @@ if(EMSCRIPTEN)
   # The code itself is compiled with -O3.
   target_link_options(hunch_library PRIVATE -O1 -Wno-version-check LINKER:--strip-debug)
 else()
-  add_library(hunch_library SHARED ${api_sources})
+  add_library(hunch_library SHARED "${PROJECT_BINARY_DIR}/generated/empty.cpp")
   add_library(hunch::hunch ALIAS hunch_library)
   set_target_properties(hunch_library PROPERTIES EXPORT_NAME hunch SOVERSION 0)
   # A sanitizer's functions come from the program.
@@ -27,8 +22,6 @@ else()
 endif()
 
 set_target_properties(hunch_library PROPERTIES OUTPUT_NAME hunch)
-target_compile_definitions(hunch_library PRIVATE HUNCH_BUILDING_LIBRARY)
 target_include_directories(hunch_library PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                                 "$<INSTALL_INTERFACE:include>")
-target_link_libraries(hunch_library PRIVATE hunch_core)
-target_precompile_headers(hunch_library PRIVATE <fmt/format.h> <nlohmann/json.hpp>)
+target_link_libraries(hunch_library PRIVATE hunch_api)

@@ -5,8 +5,10 @@ function(hunch_sources variable)
   set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
-# Compiles an extension's folder, if there is one, into an executable (see docs/adding.md).
-function(hunch_extend target folder)
+# The command-line program, with the folder of an extension if there is one (see docs/adding.md).
+function(hunch_program target folder)
+  add_executable(${target} "${PROJECT_BINARY_DIR}/generated/empty.cpp")
+  target_link_libraries(${target} PRIVATE hunch_cli)
   if(NOT folder)
     return()
   endif()
@@ -14,10 +16,8 @@ function(hunch_extend target folder)
   if(NOT sources)
     message(FATAL_ERROR "there is no .cpp file in the extension's folder ${folder}")
   endif()
-  if(NOT "WITH_LOSSES" IN_LIST ARGN)
-    list(FILTER sources EXCLUDE REGEX "_loss\\.cpp$")
-  endif()
   target_sources(${target} PRIVATE ${sources})
+  target_precompile_headers(${target} REUSE_FROM hunch_hot_headers)
 endfunction()
 
 # Compiles the files that match `pattern` into `target`, behind the function `function`.

@@ -10,11 +10,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 hunch_sources(support_sources tests/support)
 add_library(hunch_test_support STATIC ${support_sources})
 target_include_directories(hunch_test_support PUBLIC .)
-target_link_libraries(hunch_test_support PUBLIC hunch_core GTest::gtest)
+target_link_libraries(hunch_test_support PUBLIC hunch_predict GTest::gtest)
+hunch_join(hunch_test_support all ${support_sources})
 
 hunch_sources(core_tests tests/core)
 add_executable(core-tests ${core_tests})
-target_link_libraries(core-tests PRIVATE hunch_test_support hwy::hwy)
+target_link_libraries(core-tests PRIVATE hunch_test_support hunch_review hunch_sweep hwy::hwy)
 target_precompile_headers(core-tests PRIVATE support/support.h <nlohmann/json.hpp>)
 gtest_discover_tests(core-tests TEST_FILTER "-Slow*")
 gtest_discover_tests(core-tests TEST_FILTER "Slow*" PROPERTIES LABELS slow)
@@ -22,7 +23,7 @@ gtest_discover_tests(core-tests TEST_FILTER "Slow*" PROPERTIES LABELS slow)
 if(HUNCH_TRAIN)
   hunch_sources(training_tests tests/training)
   add_executable(training-tests ${training_tests})
-  target_link_libraries(training-tests PRIVATE hunch_test_support hunch_training hunch_onnx_peer)
+  target_link_libraries(training-tests PRIVATE hunch_test_support hunch_cluster hunch_convert hunch_onnx_peer)
   target_precompile_headers(training-tests PRIVATE support/support.h <nlohmann/json.hpp>)
   gtest_discover_tests(training-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "-Slow*")
   gtest_discover_tests(training-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "Slow*" PROPERTIES LABELS slow)
@@ -35,7 +36,8 @@ endif()
 # Only Clang can link it. In other builds it is there for clang-tidy.
 hunch_sources(fuzz_sources tests/fuzz)
 add_executable(hunch-fuzz EXCLUDE_FROM_ALL ${fuzz_sources})
-target_link_libraries(hunch-fuzz PRIVATE hunch_core)
+target_link_libraries(hunch-fuzz PRIVATE hunch_bot hunch_convert hunch_service hunch_sweep hunch_uci)
+hunch_join(hunch-fuzz all ${fuzz_sources})
 target_link_options(hunch-fuzz PRIVATE -fsanitize=fuzzer)
 
 add_executable(library-tests library/library_test.cpp)
@@ -61,9 +63,6 @@ endif()
 
 set_target_properties(hunch-kernel-check PROPERTIES EXCLUDE_FROM_ALL OFF)
 add_test(NAME kernel_check COMMAND hunch-kernel-check)
-
-add_test(NAME layers COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}/src"
-                             -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")
 
 # The programs as users meet them, with python-chess as a second opinion.
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py cli/slow_*.py)

@@ -6,8 +6,8 @@
 #include "predict/fields.h"
 #include "predict/network_predictor.h"
 #include "predict/protocol.h"
-#include "util/system.h"
-#include "util/thread_pool.h"
+#include "util/os/system.h"
+#include "util/threads/thread_pool.h"
 
 using namespace hunch;
 

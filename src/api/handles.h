@@ -7,7 +7,7 @@
 
 #include "api/boundary.h"
 #include "model/encoder.h"
-#include "play/service/service.h"
+#include "service/service.h"
 #include "train/config.h"
 
 // NOLINTBEGIN(readability-identifier-naming)

@@ -1,9 +1,9 @@
 // The trainer's examples, for a network that is trained elsewhere.
-#include "train/loader.h"
+#include "train/examples/loader.h"
 
 #include "api/tensors.h"
-#include "train/training_data.h"
-#include "util/system.h"
+#include "train/examples/training_data.h"
+#include "util/os/system.h"
 
 using namespace hunch;
 

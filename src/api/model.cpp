@@ -2,7 +2,7 @@
 #include "api/handles.h"
 #include "chess/notation.h"
 #include "predict/network_predictor.h"
-#include "util/system.h"
+#include "util/os/system.h"
 
 using namespace hunch;
 

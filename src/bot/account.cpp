@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <istream>
 
+#include "util/io/stream.h"
+#include "util/os/system.h"
 #include "util/progress.h"
 #include "util/sleep.h"
-#include "util/stream.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "net/lichess.h"
-#include "util/file.h"
+#include "util/io/file.h"
 
 namespace hunch {
 

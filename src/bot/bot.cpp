@@ -7,8 +7,8 @@
 #include "bot/bot_game.h"
 #include "bot/feed.h"
 #include "bot/matchmaker.h"
+#include "util/os/system.h"
 #include "util/progress.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

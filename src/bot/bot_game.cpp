@@ -8,8 +8,8 @@
 #include "chess/notation.h"
 #include "play/player.h"
 #include "util/hash.h"
+#include "util/os/system.h"
 #include "util/progress.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "net/lichess.h"
-#include "util/mailbox.h"
+#include "util/threads/mailbox.h"
 
 namespace hunch {
 

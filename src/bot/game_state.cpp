@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "chess/pgn.h"
-#include "data/game_record.h"
+#include "data/records/game_record.h"
 #include "net/lichess.h"
 
 namespace hunch {

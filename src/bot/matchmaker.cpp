@@ -1,6 +1,6 @@
 #include "bot/matchmaker.h"
 
-#include "util/system.h"
+#include "util/os/system.h"
 
 namespace hunch {
 

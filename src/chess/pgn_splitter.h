@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "util/stream.h"
+#include "util/io/stream.h"
 
 namespace hunch {
 

@@ -1,7 +1,7 @@
 // `hunch completions`. The shell asks the program itself, so the scripts never go out of date.
 #include <algorithm>
 #include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/common/output.h"
 #include "model/model.h"
 #include "util/embedded.h"
 #include "util/registry.h"

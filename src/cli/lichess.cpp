@@ -2,7 +2,7 @@
 
 #include "bot/bot.h"
 #include "cli/commands.h"
-#include "cli/flags.h"
+#include "cli/common/flags.h"
 #include "util/toml.h"
 
 namespace hunch {

@@ -3,10 +3,10 @@
 #include <sstream>
 
 #include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/common/output.h"
 #include "cli/train.h"
+#include "util/os/system.h"
 #include "util/progress.h"
-#include "util/system.h"
 #include "util/text.h"
 
 namespace hunch {

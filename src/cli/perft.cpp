@@ -1,11 +1,11 @@
 #include "chess/movegen.h"
 #include "chess/notation.h"
 #include "cli/commands.h"
-#include "cli/flags.h"
-#include "cli/output.h"
+#include "cli/common/flags.h"
+#include "cli/common/output.h"
+#include "util/os/system.h"
 #include "util/stopwatch.h"
-#include "util/system.h"
-#include "util/thread_pool.h"
+#include "util/threads/thread_pool.h"
 
 namespace hunch {
 namespace {

@@ -7,13 +7,13 @@
 #include "chess/notation.h"
 #include "chess/pgn.h"
 #include "cli/commands.h"
-#include "cli/display.h"
-#include "cli/flags.h"
-#include "cli/output.h"
+#include "cli/common/display.h"
+#include "cli/common/flags.h"
+#include "cli/common/output.h"
 #include "play/flag.h"
 #include "play/player.h"
+#include "util/os/system.h"
 #include "util/progress.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

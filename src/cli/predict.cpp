@@ -4,11 +4,11 @@
 
 #include "chess/notation.h"
 #include "cli/commands.h"
-#include "cli/display.h"
-#include "cli/flags.h"
-#include "cli/output.h"
+#include "cli/common/display.h"
+#include "cli/common/flags.h"
+#include "cli/common/output.h"
 #include "predict/question.h"
-#include "util/line_reader.h"
+#include "util/io/line_reader.h"
 
 namespace hunch {
 namespace {

@@ -1,9 +1,9 @@
 #include "cli/commands.h"
-#include "cli/flags.h"
-#include "cli/output.h"
-#include "eval/curves.h"
+#include "cli/common/flags.h"
+#include "cli/common/output.h"
 #include "report/chart.h"
 #include "report/table.h"
+#include "sweep/curves.h"
 #include "util/sleep.h"
 
 namespace hunch {

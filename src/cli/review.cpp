@@ -1,17 +1,17 @@
 #include <iostream>
 
 #include "cli/commands.h"
-#include "cli/flags.h"
-#include "cli/output.h"
+#include "cli/common/flags.h"
+#include "cli/common/output.h"
 #include "net/lichess.h"
 #include "net/lichess_export.h"
-#include "play/render/render.h"
-#include "play/render/wording.h"
-#include "play/review/collection.h"
-#include "play/review/engine_judge.h"
+#include "review/collection.h"
+#include "review/engine_judge.h"
+#include "review/render/render.h"
+#include "review/render/wording.h"
+#include "util/os/system.h"
 #include "util/progress.h"
-#include "util/system.h"
-#include "util/thread_pool.h"
+#include "util/threads/thread_pool.h"
 
 namespace hunch {
 namespace {

@@ -1,11 +1,11 @@
 #include "cli/commands.h"
-#include "cli/flags.h"
-#include "cli/output.h"
+#include "cli/common/flags.h"
+#include "cli/common/output.h"
 #include "server/server.h"
-#include "util/browser.h"
+#include "util/io/stream.h"
+#include "util/os/browser.h"
+#include "util/os/system.h"
 #include "util/progress.h"
-#include "util/stream.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "cli/flags.h"
-#include "cli/output.h"
+#include "cli/common/flags.h"
+#include "cli/common/output.h"
 #include "cli/train.h"
 
 namespace hunch {

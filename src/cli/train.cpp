@@ -1,8 +1,8 @@
 #include "cli/train.h"
 
 #include "cli/commands.h"
-#include "cli/flags.h"
-#include "cli/output.h"
+#include "cli/common/flags.h"
+#include "cli/common/output.h"
 
 namespace hunch {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/train.h"
 #include "util/error.h"
-#include "util/system.h"
+#include "util/os/system.h"
 
 namespace hunch {
 namespace {

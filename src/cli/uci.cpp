@@ -1,11 +1,11 @@
 #include <iostream>
 
 #include "cli/commands.h"
-#include "cli/flags.h"
+#include "cli/common/flags.h"
 #include "play/player.h"
 #include "uci/engine.h"
+#include "util/os/system.h"
 #include "util/progress.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <regex>
 
-#include "util/decompress.h"
+#include "util/io/decompress.h"
 
 namespace hunch {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/graph.h"
+#include "graph/graph.h"
 #include "model/tensor_file.h"
 
 namespace hunch {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "convert/protobuf.h"
-#include "model/graph.h"
+#include "graph/graph.h"
 
 namespace hunch {
 

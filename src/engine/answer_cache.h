@@ -7,7 +7,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "util/file.h"
+#include "util/io/file.h"
 
 namespace hunch {
 

@@ -3,8 +3,8 @@
 #include "chess/movegen.h"
 #include "chess/notation.h"
 #include "util/hash.h"
+#include "util/os/system.h"
 #include "util/progress.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "chess/game.h"
 #include "engine/score.h"
-#include "util/process.h"
+#include "util/os/process.h"
 
 namespace hunch {
 

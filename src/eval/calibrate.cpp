@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "data/bands.h"
-#include "eval/measurements.h"
+#include "data/records/bands.h"
+#include "eval/measures/measurements.h"
 #include "eval/runner.h"
 #include "predict/tutor.h"
 

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "data/test_set.h"
-#include "eval/errors.h"
+#include "data/selection/test_set.h"
+#include "eval/measures/errors.h"
 #include "model/calibration.h"
 #include "predict/predictor.h"
 

@@ -1,6 +1,6 @@
 #include "eval/measurement.h"
 
-#include "data/bands.h"
+#include "data/records/bands.h"
 
 namespace hunch {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "data/game_record.h"
+#include "data/records/game_record.h"
 #include "predict/predictor.h"
 
 namespace hunch {

@@ -2,8 +2,8 @@
 
 #include "chess/movegen.h"
 #include "chess/notation.h"
-#include "data/game_codec.h"
-#include "data/game_sketch.h"
+#include "data/selection/game_sketch.h"
+#include "data/store/game_codec.h"
 #include "util/progress.h"
 
 namespace hunch {

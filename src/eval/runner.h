@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "data/test_set.h"
+#include "data/selection/test_set.h"
 #include "eval/tally.h"
 
 namespace hunch {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "data/label.h"
+#include "data/records/label.h"
 
 namespace hunch {
 

@@ -6,7 +6,7 @@
 #include "chess/context.h"
 #include "chess/game.h"
 #include "chess/movegen.h"
-#include "model/executor.h"
+#include "graph/executor.h"
 #include "util/registry.h"
 
 namespace hunch {

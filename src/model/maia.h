@@ -1,7 +1,7 @@
 // The published Maia networks, whole: their own embeddings, blocks and heads.
 #pragma once
 
-#include "model/graph.h"
+#include "graph/graph.h"
 #include "model/spec.h"
 
 namespace hunch {

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <string>
 
+#include "graph/executor.h"
 #include "model/calibration.h"
-#include "model/executor.h"
 #include "model/spec.h"
 #include "model/tensor_file.h"
-#include "util/file.h"
+#include "util/io/file.h"
 
 namespace hunch {
 
@@ -21,7 +21,7 @@ struct Model {
   Tensors weights;
   Json training = Json::object();  ///< How it was trained; empty if it was not.
   std::optional<Calibration> calibration = {};
-  /// Of the games that it was trained on, one for each stage (data/game_sketch.h).
+  /// Of the games that it was trained on, one for each stage (data/selection/game_sketch.h).
   std::vector<std::string> game_sketches = {};
 
   /// If it holds a net for each of several ratings: those, rising. Each net's tensors then have
@@ -57,11 +57,5 @@ void save_model(const Model& model, const fs::path& path);
 
 /// The name of the model in a run folder.
 inline constexpr std::string_view kModelFileName = "model.safetensors";
-
-/// Each parameter's values depend on the seed and its name alone.
-Tensors initial_weights(const Graph& graph, uint64_t seed);
-
-/// An Error if the tensor is missing or of another shape.
-const Tensor& weight_for(const Tensors& weights, const Parameter& parameter);
 
 }  // namespace hunch

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "graph/graph.h"
 #include "model/encoder.h"
-#include "model/graph.h"
 #include "model/spec.h"
 
 namespace hunch {

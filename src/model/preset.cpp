@@ -4,7 +4,7 @@
 #include <array>
 
 #include "util/embedded.h"
-#include "util/file.h"
+#include "util/io/file.h"
 #include "util/toml.h"
 
 namespace hunch {

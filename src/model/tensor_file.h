@@ -7,25 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "graph/tensor.h"
+
 namespace hunch {
-
-struct Tensor {
-  std::vector<int64_t> shape;
-  std::vector<float> values;
-
-  bool operator==(const Tensor&) const = default;
-};
-
-inline Tensor transposed(const Tensor& matrix) {
-  const size_t height = matrix.shape[0];
-  const size_t width = matrix.shape[1];
-  Tensor result = {{matrix.shape[1], matrix.shape[0]}, matrix.values};
-  for (size_t i = 0; i < matrix.values.size(); ++i)
-    result.values[i % width * height + i / width] = matrix.values[i];
-  return result;
-}
-
-using Tensors = std::map<std::string, Tensor>;
 
 /// What a tensor file is for, and the newest version of that which this program knows.
 struct FileFormat {

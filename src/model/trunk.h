@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "graph/graph.h"
 #include "model/encoder.h"
-#include "model/graph.h"
 #include "model/spec.h"
 
 namespace hunch {

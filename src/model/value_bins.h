@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "data/label.h"
+#include "data/records/label.h"
 #include "model/spec.h"
 
 namespace hunch {

@@ -1,9 +1,9 @@
 #include "net/download.h"
 
 #include "net/lichess.h"
+#include "util/os/system.h"
 #include "util/progress.h"
 #include "util/sleep.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "net/http.h"
+#include "util/io/stream.h"
 #include "util/settings.h"
-#include "util/stream.h"
 
 namespace hunch {
 

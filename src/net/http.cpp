@@ -5,8 +5,8 @@
 #endif
 
 #include "util/error.h"
+#include "util/os/system.h"
 #include "util/stopwatch.h"
-#include "util/system.h"
 #include "util/text.h"
 
 namespace hunch {

@@ -4,8 +4,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
+#include "util/os/system.h"
 #include "util/random.h"
-#include "util/system.h"
 
 namespace hunch {
 

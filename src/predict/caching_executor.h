@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "model/executor.h"
+#include "graph/executor.h"
 
 namespace hunch {
 

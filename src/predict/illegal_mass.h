@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/executor.h"
+#include "graph/executor.h"
 #include "predict/predictor.h"
 
 namespace hunch {

@@ -12,7 +12,7 @@
 #include "predict/illegal_mass.h"
 #include "predict/tutor.h"
 #include "runtime/runtime.h"
-#include "util/thread_pool.h"
+#include "util/threads/thread_pool.h"
 
 namespace hunch {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "model/executor.h"
+#include "graph/executor.h"
 #include "model/model.h"
 #include "predict/predictor.h"
 

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "predict/protocol.h"
-#include "util/process.h"
+#include "util/os/process.h"
 #include "util/text.h"
 
 namespace hunch {

@@ -65,7 +65,7 @@ class Predictor {
   /// Whether it is told how the game ends, by Context::result.
   virtual bool reads_result() const { return false; }
 
-  /// Of the games that it was trained on (data/game_sketch.h), where those are known.
+  /// Of the games that it was trained on (data/selection/game_sketch.h), where those are known.
   virtual std::span<const std::string> game_sketches() const { return {}; }
 
   /// Answers each query in `predictions`, whose memory is reused. Safe to call from many threads.

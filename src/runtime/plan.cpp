@@ -6,8 +6,6 @@
 #include <numeric>
 #include <utility>
 
-#include "model/model.h"
-
 namespace hunch {
 namespace {
 

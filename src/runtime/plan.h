@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "model/tensor_file.h"
+#include "graph/tensor.h"
 #include "runtime/program.h"
-#include "util/system.h"
+#include "util/os/system.h"
 
 namespace hunch {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "runtime/plan.h"
-#include "util/crew.h"
+#include "util/threads/lockstep_pool.h"
 
 namespace hunch {
 namespace {
@@ -32,14 +32,14 @@ class Runtime : public Executor {
         plan_(graph_, weights, kernels_, options.precision),
         steps_(plan_.program.steps) {
     if (options.threads > 1 && graph_.flops(kOnePosition) >= kLeastSharedWork * std::ssize(steps_))
-      crew_.emplace(options.threads);
+      lockstep_.emplace(options.threads);
   }
 
   const Graph& graph() const override { return graph_; }
 
   void run(const Batch& batch, Outputs& outputs) const override { run(batch, outputs, false); }
   void run_shared(const Batch& batch, Outputs& outputs) const override {
-    run(batch, outputs, crew_.has_value());
+    run(batch, outputs, lockstep_.has_value());
   }
 
  private:
@@ -55,10 +55,10 @@ class Runtime : public Executor {
       for (size_t i = 0; i < steps_.size(); ++i) {
         run_step({graph_, steps_[i], batch.sizes, workspace.values}, kernels_,
                  memory + workspace.offsets[plan_.buffers[i]], scratch, {member, members});
-        if (members > 1) crew_->meet();
+        if (members > 1) lockstep_->meet();
       }
     };
-    if (!shared || !crew_->try_run(std::cref(work))) work(0, 1);
+    if (!shared || !lockstep_->try_run(std::cref(work))) work(0, 1);
 
     outputs.resize(graph_.outputs().size());
     for (size_t i = 0; i < outputs.size(); ++i) {
@@ -91,7 +91,7 @@ class Runtime : public Executor {
     }
     size_t total = 0;
     for (size_t& offset : offsets) total += padded(std::exchange(offset, total));
-    total += workspace.scratch * (crew_ ? crew_->size() : 1);
+    total += workspace.scratch * (lockstep_ ? lockstep_->size() : 1);
     if (workspace.memory.size() < total) workspace.memory.resize(total);
     workspace.values = plan_.slots;
     for (size_t i = 0; i < steps_.size(); ++i)
@@ -111,7 +111,7 @@ class Runtime : public Executor {
   const Kernels& kernels_;
   Plan plan_;
   const std::vector<Step>& steps_;
-  mutable std::optional<Crew> crew_;
+  mutable std::optional<LockstepPool> lockstep_;
 };
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "model/executor.h"
-#include "model/tensor_file.h"
+#include "graph/executor.h"
+#include "graph/tensor.h"
 #include "runtime/kernels/kernels.h"
 
 namespace hunch {

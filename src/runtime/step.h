@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "model/graph.h"
+#include "graph/graph.h"
 #include "runtime/aligned.h"
 #include "runtime/kernels/kernels.h"
 

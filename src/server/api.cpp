@@ -6,9 +6,9 @@
 #include "predict/fields.h"
 #include "predict/question.h"
 #include "server/pages.h"
+#include "util/os/system.h"
 #include "util/progress.h"
-#include "util/system.h"
-#include "util/thread_pool.h"
+#include "util/threads/thread_pool.h"
 
 namespace hunch {
 namespace {

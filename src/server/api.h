@@ -3,10 +3,10 @@
 #include <map>
 #include <memory>
 
-#include "play/service/service.h"
 #include "server/admission.h"
 #include "server/batcher.h"
 #include "server/server.h"
+#include "service/service.h"
 
 namespace hunch {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "net/lichess.h"
-#include "play/review/engine_judge.h"
 #include "predict/network_predictor.h"
+#include "review/engine_judge.h"
 #include "server/access.h"
 
 namespace hunch {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "model/executor.h"
-#include "model/tensor_file.h"
+#include "graph/executor.h"
+#include "graph/tensor.h"
 
 namespace hunch {
 

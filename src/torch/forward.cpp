@@ -7,8 +7,6 @@
 #include <limits>
 #include <mutex>
 
-#include "model/model.h"
-
 namespace hunch {
 namespace {
 

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "model/executor.h"
-#include "model/tensor_file.h"
+#include "graph/executor.h"
+#include "graph/tensor.h"
 
 namespace hunch {
 

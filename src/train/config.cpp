@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "util/cpu.h"
+#include "util/os/cpu.h"
 
 namespace hunch {
 bool TrainConfig::uses_bf16() const {

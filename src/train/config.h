@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "data/filter.h"
-#include "data/split.h"
-#include "model/executor.h"
+#include "data/selection/filter.h"
+#include "data/selection/split.h"
+#include "graph/executor.h"
 #include "model/spec.h"
 
 namespace hunch {

@@ -9,11 +9,11 @@
 #include <thread>
 
 #include "util/error.h"
-#include "util/launch.h"
-#include "util/process.h"
+#include "util/os/launch.h"
+#include "util/os/process.h"
+#include "util/os/system.h"
 #include "util/sleep.h"
 #include "util/stopwatch.h"
-#include "util/system.h"
 #include "util/text.h"
 
 namespace hunch {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "util/file.h"
+#include "util/io/file.h"
 #include "util/json.h"
 
 namespace hunch {

@@ -4,9 +4,9 @@
 
 #include "model/network.h"
 #include "runtime/tape.h"
-#include "util/cpu.h"
+#include "util/os/cpu.h"
+#include "util/os/system.h"
 #include "util/stopwatch.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "data/game_record.h"
+#include "data/records/game_record.h"
 #include "model/encoder.h"
 
 namespace at {

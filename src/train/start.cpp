@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "data/game_sketch.h"
+#include "data/selection/game_sketch.h"
 #include "util/progress.h"
 
 namespace hunch {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/model.h"
-#include "train/mixer.h"
+#include "train/examples/mixer.h"
 
 namespace hunch {
 

@@ -4,17 +4,17 @@
 
 #include "model/model.h"
 #include "model/network.h"
-#include "train/branch.h"
-#include "train/checkpoint.h"
-#include "train/learner.h"
+#include "train/examples/training_data.h"
+#include "train/learning/learner.h"
 #include "train/request.h"
-#include "train/run_folder.h"
+#include "train/run/branch.h"
+#include "train/run/checkpoint.h"
+#include "train/run/run_folder.h"
 #include "train/start.h"
-#include "train/training_data.h"
 #include "train/validator.h"
+#include "util/os/system.h"
 #include "util/progress.h"
 #include "util/sleep.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "eval/measurements.h"
+#include "eval/measures/measurements.h"
 #include "eval/runner.h"
 #include "predict/network_predictor.h"
 #include "train/side_losses.h"

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "data/test_set.h"
+#include "data/selection/test_set.h"
 #include "train/config.h"
-#include "train/learner.h"
-#include "train/training_data.h"
+#include "train/examples/training_data.h"
+#include "train/learning/learner.h"
 
 namespace hunch {
 

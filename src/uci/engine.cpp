@@ -12,9 +12,9 @@
 #include "uci/commands.h"
 #include "uci/options.h"
 #include "uci/output.h"
-#include "util/line_reader.h"
+#include "util/io/line_reader.h"
+#include "util/os/system.h"
 #include "util/stopwatch.h"
-#include "util/system.h"
 
 namespace hunch {
 namespace {

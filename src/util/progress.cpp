@@ -7,7 +7,7 @@
 #include <indicators/progress_bar.hpp>
 #include <iostream>
 
-#include "util/system.h"
+#include "util/os/system.h"
 
 namespace hunch {
 namespace {

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "util/error.h"
-#include "util/stream.h"
+#include "util/io/stream.h"
 #include "util/text.h"
 
 namespace hunch {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "util/file.h"
+#include "util/io/file.h"
 #include "util/json.h"
 
 namespace hunch {

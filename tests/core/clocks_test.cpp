@@ -1,4 +1,4 @@
-#include "data/game_record.h"
+#include "data/records/game_record.h"
 #include "model/think_time.h"
 #include "predict/think_time.h"
 #include "support/support.h"

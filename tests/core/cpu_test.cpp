@@ -1,4 +1,4 @@
-#include "util/cpu.h"
+#include "util/os/cpu.h"
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>

@@ -1,9 +1,9 @@
 #include <map>
 #include <set>
 
-#include "data/builder.h"
-#include "data/game_codec.h"
-#include "data/selection.h"
+#include "data/selection/selection.h"
+#include "data/store/builder.h"
+#include "data/store/game_codec.h"
 #include "support/support.h"
 
 namespace hunch {

@@ -4,7 +4,7 @@
 
 #include "chess/movegen.h"
 #include "chess/notation.h"
-#include "eval/elo.h"
+#include "eval/matches/elo.h"
 #include "play/sampling.h"
 #include "predict/network_predictor.h"
 #include "support/networks.h"

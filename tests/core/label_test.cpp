@@ -3,14 +3,14 @@
 
 #include "chess/movegen.h"
 #include "chess/notation.h"
-#include "data/endings.h"
-#include "data/game_codec.h"
+#include "data/labelling/endings.h"
+#include "data/store/game_codec.h"
 #include "model/encoders/token_encoders.h"
 #include "model/network.h"
 #include "model/preset.h"
 #include "model/value_bins.h"
 #include "support/support.h"
-#include "util/journal.h"
+#include "util/io/journal.h"
 
 namespace hunch {
 namespace {

@@ -2,7 +2,7 @@
 #include "chess/notation.h"
 #include "model/encoders/forces.h"
 #include "support/support.h"
-#include "train/mirror.h"
+#include "train/examples/mirror.h"
 
 namespace hunch {
 namespace {

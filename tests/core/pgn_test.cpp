@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "chess/notation.h"
-#include "data/import.h"
-#include "data/summary.h"
+#include "data/formats/import.h"
+#include "data/selection/summary.h"
 #include "support/support.h"
 
 namespace hunch {

@@ -6,7 +6,7 @@
 #include "runtime/runtime.h"
 #include "support/networks.h"
 #include "support/support.h"
-#include "util/thread_pool.h"
+#include "util/threads/thread_pool.h"
 
 namespace hunch {
 namespace {

@@ -5,7 +5,7 @@
 #include "predict/network_predictor.h"
 #include "support/networks.h"
 #include "support/support.h"
-#include "util/thread_pool.h"
+#include "util/threads/thread_pool.h"
 
 namespace hunch {
 namespace {

@@ -1,6 +1,6 @@
 // What must hold of every game, tried on seeded random ones.
 #include "chess/movegen.h"
-#include "data/game_codec.h"
+#include "data/store/game_codec.h"
 #include "model/network.h"
 #include "predict/network_predictor.h"
 #include "support/networks.h"

@@ -1,8 +1,8 @@
-#include "eval/scaling.h"
+#include "sweep/scaling.h"
 
-#include "eval/findings.h"
 #include "report/axis.h"
 #include "support/support.h"
+#include "sweep/findings.h"
 
 namespace hunch {
 namespace {

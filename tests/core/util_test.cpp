@@ -4,7 +4,7 @@
 
 #include "support/support.h"
 #include "util/settings.h"
-#include "util/thread_pool.h"
+#include "util/threads/thread_pool.h"
 #include "util/toml.h"
 
 namespace hunch {

@@ -1,9 +1,9 @@
 // Files of games, puzzles and labels, and shards.
 #include "data/formats/format.h"
 #include "data/formats/json_lines.h"
-#include "data/game_codec.h"
-#include "data/record_bytes.h"
-#include "data/shard.h"
+#include "data/store/game_codec.h"
+#include "data/store/record_bytes.h"
+#include "data/store/shard.h"
 #include "fuzz.h"
 
 namespace hunch::fuzz {

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "util/system.h"
+#include "util/os/system.h"
 
 namespace {
 

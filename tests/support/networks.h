@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/executor.h"
+#include "graph/executor.h"
 #include "model/model.h"
 #include "util/random.h"
 

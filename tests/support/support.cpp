@@ -5,7 +5,7 @@
 #include "chess/movegen.h"
 #include "util/error.h"
 #include "util/hash.h"
-#include "util/system.h"
+#include "util/os/system.h"
 
 namespace hunch {
 

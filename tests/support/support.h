@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "chess/game.h"
-#include "util/file.h"
+#include "util/io/file.h"
 #include "util/random.h"
 
 /// Declares `name` as the folder of real data, or skips the test.

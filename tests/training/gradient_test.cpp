@@ -3,13 +3,13 @@
 
 #include <numeric>
 
+#include "cluster/torch_optimizer.h"
 #include "model/network.h"
 #include "runtime/tape.h"
 #include "support/networks.h"
 #include "support/support.h"
 #include "torch/forward.h"
-#include "train/native_optimizer.h"
-#include "train/optimizer.h"
+#include "train/learning/optimizer.h"
 #include "training/back_ends.h"
 
 namespace hunch {

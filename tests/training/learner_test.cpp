@@ -1,11 +1,11 @@
-#include "train/learner.h"
+#include "train/learning/learner.h"
 
 #include "model/network.h"
 #include "model/trunk.h"
 #include "predict/network_predictor.h"
 #include "support/networks.h"
 #include "support/support.h"
-#include "train/training_data.h"
+#include "train/examples/training_data.h"
 
 namespace hunch {
 namespace {

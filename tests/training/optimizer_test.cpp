@@ -1,4 +1,4 @@
-#include "train/optimizer.h"
+#include "cluster/torch_optimizer.h"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/linalg_svdvals.h>

@@ -5,8 +5,8 @@
 #include "predict/network_predictor.h"
 #include "support/networks.h"
 #include "support/support.h"
-#include "train/learner.h"
-#include "train/training_data.h"
+#include "train/examples/training_data.h"
+#include "train/learning/learner.h"
 #include "training/back_ends.h"
 #include "util/embedded.h"
 

@@ -1,9 +1,9 @@
-#include "train/sampler.h"
+#include "train/examples/sampler.h"
 
 #include <set>
 
 #include "support/support.h"
-#include "train/training_data.h"
+#include "train/examples/training_data.h"
 
 namespace hunch {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "chess/movegen.h"
 #include "data/formats/format.h"
-#include "data/record_bytes.h"
-#include "util/decompress.h"
+#include "data/store/record_bytes.h"
+#include "util/io/decompress.h"
 #include "util/text.h"
 
 namespace hunch {

@@ -4,7 +4,7 @@
 
 #include "chess/movegen.h"
 #include "chess/notation.h"
-#include "data/game_codec.h"
+#include "data/store/game_codec.h"
 #include "util/hash.h"
 #include "util/text.h"
 

@@ -7,9 +7,9 @@
 #include <optional>
 #include <variant>
 
-#include "data/game_record.h"
+#include "data/records/game_record.h"
 #include "util/error.h"
-#include "util/line_reader.h"
+#include "util/io/line_reader.h"
 #include "util/text.h"
 
 namespace hunch {

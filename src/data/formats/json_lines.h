@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/game_record.h"
+#include "data/records/game_record.h"
 #include "util/json.h"
 
 namespace hunch {

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "util/cpu.h"
-#include "util/system.h"
+#include "util/os/cpu.h"
+#include "util/os/system.h"
 #include "util/text.h"
 
 // One target for each family and each dot product, and plain C++ for every other CPU. Vectors of

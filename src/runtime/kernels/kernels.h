@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <span>
 
-#include "model/executor.h"
+#include "graph/executor.h"
 
 namespace hunch {
 

@@ -2,7 +2,7 @@ import { Variation } from "../board/MoveList";
 import type { Insight, Step, TimeUse, Verdict } from "../engine/types";
 import { capital, duration, GLYPHS, percent } from "../ui/format";
 
-/** "Players a little stronger" are rated this much higher, as in src/play/review/insight.h. */
+/** "Players a little stronger" are rated this much higher, as in src/review/insight.h. */
 export const STRONGER = 300;
 
 const ADVICE = {

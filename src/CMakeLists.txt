@@ -1,0 +1,64 @@
+# The layers, in order. cmake/layers.cmake explains the arguments.
+
+hunch_layer(util RUNTIME . EXCEPT "(browser|decompress|launch|open_text|process|progress)\\.cpp$"
+            APART "^toml\\.cpp$")
+hunch_layer(net USES util COLD RUNTIME "^lichess_export")
+hunch_layer(report USES util COLD APART plot)
+hunch_layer(chess USES util RUNTIME .)
+hunch_layer(engine USES chess)
+hunch_layer(data USES engine RUNTIME "^records/" EXCEPT "game_export")
+hunch_layer(graph USES util RUNTIME .)
+hunch_layer(runtime USES graph RUNTIME . APART "^kernels/")
+hunch_layer(torch USES graph APART "^cuda\\.cpp$")
+hunch_layer(model USES data graph RUNTIME . APART gpt_enc)
+hunch_layer(convert USES model COLD)
+hunch_layer(predict USES model runtime RUNTIME . EXCEPT "^outside_predictor")
+hunch_layer(play USES predict COLD RUNTIME .)
+hunch_layer(review USES play report COLD RUNTIME . EXCEPT "^(engine_judge|render/)")
+hunch_layer(eval USES play report COLD RUNTIME "^speed")
+hunch_layer(train USES eval APART "trainer|validator|loader_trial|run_folder|branch")
+hunch_layer(cluster USES train torch)
+hunch_layer(sweep USES train COLD APART "^sweep\\.cpp")
+hunch_layer(service USES review COLD RUNTIME .)
+hunch_layer(api USES net service train COLD OBJECT RUNTIME . EXCEPT "^loader")
+hunch_layer(uci USES play COLD)
+hunch_layer(server USES net service COLD APART "^listener\\.cpp$")
+hunch_layer(bot USES net play COLD)
+hunch_layer(cli USES bot convert server sweep uci COLD APART "^main\\.cpp$")
+hunch_check_order()
+
+hunch_embed(hunch_model embedded_presets "presets/*.toml")
+hunch_embed(hunch_model embedded_models "models/*.safetensors")
+
+# Whatever the build's type, since some intrinsics do not compile without optimisation.
+set_source_files_properties(runtime/kernels/kernels.cpp PROPERTIES
+  COMPILE_OPTIONS "${HUNCH_KERNEL_OPTIONS}" SKIP_PRECOMPILE_HEADERS ON)
+
+target_compile_definitions(hunch_api PRIVATE HUNCH_BUILDING_LIBRARY)
+target_include_directories(hunch_api PRIVATE "${PROJECT_SOURCE_DIR}/include")
+
+if(HUNCH_RUNTIME_ONLY)
+  return()
+endif()
+
+if(CURL_FOUND)
+  target_link_libraries(hunch_net PRIVATE CURL::libcurl)
+  target_compile_definitions(hunch_net PRIVATE HUNCH_HAVE_CURL)
+endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+hunch_use_headers(hunch_dependencies CLI/CLI.hpp httplib.h)
+target_compile_definitions(hunch_cli PRIVATE CLI11_COMPILE)
+
+# The server carries the web page if that has been built into web/dist, which `./run` does and which
+# needs Node.js. Without it, it serves the API alone.
+hunch_embed(hunch_server embedded_web "web/dist/*.*")
+hunch_embed(hunch_server embedded_openapi "src/server/openapi.json")
+target_link_libraries(hunch_server PUBLIC $<$<PLATFORM_ID:Windows>:ws2_32>)
+
+if(HUNCH_TRAIN)
+  include(../cmake/cluster.cmake)
+endif()

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "data/selection/test_set.h"
+
+namespace hunch {
+
+/// The inputs, and the flags that choose among their positions.
+void add_position_flags(CLI::App& command, PositionChoice& choice);
+
+}  // namespace hunch

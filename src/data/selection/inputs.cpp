@@ -1,0 +1,90 @@
+#include "data/selection/inputs.h"
+
+#include <algorithm>
+
+#include "data/formats/format.h"
+#include "data/selection/selection.h"
+#include "util/error.h"
+
+namespace hunch {
+namespace {
+
+bool is_pgn_name(const fs::path& path) {
+  return to_lower(path.filename().string()).find(".pgn") != std::string::npos;
+}
+
+}  // namespace
+
+Inputs Inputs::resolve(std::span<const fs::path> paths) {
+  Inputs inputs;
+  for (const fs::path& path : paths) {
+    if (path != "-" && !fs::exists(path)) fail("{} does not exist", path.string());
+    if (looks_like_dataset(path)) {
+      inputs.datasets.push_back(path);
+    } else if (fs::is_directory(path)) {
+      std::vector<fs::path> found;
+      for (const auto& entry : fs::directory_iterator(path)) {
+        if (!entry.is_directory() && has_records_name(entry.path())) found.push_back(entry.path());
+      }
+      if (found.empty()) fail("{} is not a dataset and holds no PGN files", path.string());
+      // Beside games, other files are more likely to be notes about them than positions.
+      if (std::ranges::any_of(found, is_pgn_name)) std::erase_if(found, std::not_fn(is_pgn_name));
+      std::ranges::sort(found);
+      inputs.files.insert(inputs.files.end(), found.begin(), found.end());
+    } else {
+      inputs.files.push_back(path);
+    }
+  }
+  return inputs;
+}
+
+Json Inputs::source_names() const {
+  Json names = Json::array();
+  for (const fs::path& folder : datasets) {
+    for (const Json& name : Dataset(folder).origin().value("sources", Json::array()))
+      names.push_back(name);
+  }
+  for (const fs::path& file : files) names.push_back(file.filename().string());
+  return names;
+}
+
+GameConsumer filtered(const Filter& filter, Counts& rejected, GameConsumer consumer) {
+  return [&filter, &rejected, consume = std::move(consumer)](std::vector<GameRecord>& games) {
+    Counts here;
+    std::erase_if(games, [&](const GameRecord& game) {
+      const auto reason = filter.rejection(game.info);
+      if (reason) ++here[std::string(*reason)];
+      return reason.has_value();
+    });
+    return [&rejected, here, commit = consume(games)] {
+      add_counts(rejected, here);
+      commit();
+    };
+  };
+}
+
+ImportReport scan_games(const Inputs& inputs, const Filter& filter, Part part, int threads,
+                        const GameConsumer& consumer) {
+  if (part != Part::All && !inputs.files.empty()) {
+    fail("only a dataset has a training and a validation part, and {} is none",
+         inputs.files.front().string());
+  }
+  Counts rejected;
+  for (const fs::path& folder : inputs.datasets) {
+    const Dataset dataset(folder);
+    Selection selection;
+    selection.add(dataset, filter, dataset.split(), part);
+    selection.scan(threads, consumer);
+    add_counts(rejected, selection.rejected());
+  }
+  const GameConsumer with_labels = [&](std::vector<GameRecord>& games) {
+    for (GameRecord& game : games) game.expand_evals();
+    return consumer(games);
+  };
+  ImportReport report =
+      import_files(inputs.files, threads, filtered(filter, rejected, with_labels));
+  add_counts(report.skipped, rejected);
+  return report;
+}
+
+}  // namespace hunch

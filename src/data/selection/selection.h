@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "data/formats/import.h"
+#include "data/records/bands.h"
+#include "data/selection/filter.h"
+#include "data/store/dataset.h"
+
+namespace hunch {
+
+/// The games of some datasets that pass a filter and lie in one part of the split, with their
+/// positions numbered from 0. It takes under half a byte a game, and the datasets must outlive it.
+class Selection {
+ public:
+  /// Adds games from `dataset`, after verifying its shards. Every call takes the same filter.
+  void add(const Dataset& dataset, const Filter& filter, const Split& split, Part part);
+
+  uint64_t games() const { return games_; }
+  uint64_t positions() const { return positions_; }
+  /// By the mover's rating, to within a ply a game.
+  std::span<const uint64_t> positions_by_band() const { return positions_by_band_; }
+  /// The games that the filter turned away, by reason.
+  const Counts& rejected() const { return rejected_; }
+
+  /// Reads the game that holds position `index`, and returns the position's ply in it.
+  int read_position(uint64_t index, GameRecord& game) const;
+
+  /// The label that such a position stands for; null if it stands for a played move.
+  const Label* label_of(const GameRecord& game, int ply) const {
+    return game.info.goes_by_labels(labelled_) ? game.label_at(ply) : nullptr;
+  }
+
+  /// Feeds every game to `consumer`.
+  void scan(int threads, const GameConsumer& consumer) const;
+
+  /// Each game as encode_game() wrote it.
+  void for_each_record(const std::function<void(std::string_view)>& visit) const;
+
+  /// Call now and then during random reads: keeps a large dataset from counting as resident.
+  void limit_resident_pages() const;
+
+ private:
+  /// Up to 64 neighbouring games of one shard.
+  struct Block {
+    uint64_t first_position;
+    uint64_t selected;  ///< A bit for each game.
+    uint32_t shard;
+    uint32_t first_game;
+  };
+
+  bool labelled_ = false;  ///< Of games too, only the labelled positions count.
+  std::vector<const Shard*> shards_;
+  std::vector<Block> blocks_;
+  uint64_t games_ = 0;
+  uint64_t positions_ = 0;
+  std::array<uint64_t, kBandNames.size()> positions_by_band_{};
+  uint64_t bytes_ = 0;
+  Counts rejected_;
+};
+
+}  // namespace hunch

@@ -1,0 +1,159 @@
+#include "data/selection/test_set.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <queue>
+
+#include "data/records/bands.h"
+#include "data/store/game_codec.h"
+#include "util/hash.h"
+#include "util/os/system.h"
+#include "util/random.h"
+
+namespace hunch {
+namespace {
+
+enum class Stratum : uint8_t { Uniform, Band, Game };
+
+/// A position in the draw, which the lowest lots win.
+struct Ticket {
+  uint64_t lot;
+  uint64_t game;
+  int ply;
+  std::shared_ptr<const std::string> record;
+
+  bool operator<(const Ticket& other) const { return lot < other.lot; }
+};
+
+class Draw {
+ public:
+  Draw(const Filter& filter, const SampleSettings& settings,
+       const std::function<void(TestGame)>& visit)
+      : filter_(filter),
+        settings_(settings),
+        visit_(visit),
+        by_(static_cast<Stratum>(
+            index_of_name("way to sample", settings.by,
+                          std::array<std::string_view, 3>{"uniform", "band", "game"}))) {
+    if (by_ == Stratum::Band && settings.positions == 0)
+      fail("--by band needs --positions, the number for each band");
+  }
+
+  void add(const GameRecord& game) {
+    std::string bytes;
+    encode_game(game, bytes);
+    const uint64_t seed = hash_bytes(game_bytes(bytes), settings_.seed);
+    const auto lot = [&](int ply) { return Random(seed, ply).next(); };
+
+    std::vector<int> plies;
+    const bool by_labels = game.info.goes_by_labels(filter_.settings().labelled);
+    for (int place = 0; place < game.info.positions(by_labels); ++place) {
+      const int ply = by_labels ? game.labels[place].ply : place;
+      const bool marked = !game.marked_plies || std::ranges::binary_search(*game.marked_plies, ply);
+      if (marked && filter_.keeps_moves_of(game.info, game.mover(ply))) plies.push_back(ply);
+    }
+    if (by_ == Stratum::Game && std::ssize(plies) > settings_.per_game) {
+      std::ranges::sort(plies, {}, lot);
+      plies.resize(settings_.per_game);
+      std::ranges::sort(plies);
+    }
+    if (plies.empty()) return;
+    if (settings_.positions == 0) {
+      visit_({std::move(bytes), std::move(plies)});
+      return;
+    }
+
+    const auto record = std::make_shared<const std::string>(std::move(bytes));
+    for (const int ply : plies) {
+      auto& drawn = drawn_[by_ == Stratum::Band ? rating_band(game.info.elo[game.mover(ply)]) : 0];
+      // By game, the lot is the game's: its plies' lots would favour long games.
+      const uint64_t own = by_ == Stratum::Game ? lot(-1) : lot(ply);
+      if (std::ssize(drawn) == settings_.positions) {
+        if (own >= drawn.top().lot) continue;
+        drawn.pop();
+      }
+      drawn.push({own, games_, ply, record});
+    }
+    ++games_;
+  }
+
+  void finish() {
+    std::map<uint64_t, TestGame> games;
+    for (auto& drawn : drawn_) {
+      for (; !drawn.empty(); drawn.pop()) {
+        TestGame& game = games[drawn.top().game];
+        game.record = *drawn.top().record;
+        game.plies.push_back(drawn.top().ply);
+      }
+    }
+    for (auto& [number, game] : games) {
+      std::ranges::sort(game.plies);
+      visit_(std::move(game));
+    }
+  }
+
+ private:
+  const Filter& filter_;
+  const SampleSettings& settings_;
+  const std::function<void(TestGame)>& visit_;
+  Stratum by_;
+  uint64_t games_ = 0;
+  std::array<std::priority_queue<Ticket>, kBandNames.size()> drawn_;
+};
+
+}  // namespace
+
+uint64_t TestSet::positions() const {
+  uint64_t count = 0;
+  for (const TestGame& game : games) count += game.plies.size();
+  return count;
+}
+
+std::string TestSet::to_pgn() const {
+  std::string text;
+  GameRecord record;
+  for (const TestGame& game : games) {
+    decode_game(game.record, record);
+    record.marked_plies = game.plies;
+    text += write_pgn(record) + '\n';
+  }
+  return text;
+}
+
+void TestSet::require_games(std::string_view purpose) const {
+  if (labelled > 0) fail("{} needs games, and these are labelled positions or puzzles", purpose);
+}
+
+Counts PositionChoice::scan(const std::function<void(TestGame)>& visit) const {
+  const Filter keep(filter);
+  Draw drawing(keep, sample, visit);
+  ImportReport report = scan_games(
+      Inputs::resolve(inputs), keep, static_cast<Part>(index_of_name("part", part, kPartNames)),
+      thread_count(threads), [&](std::vector<GameRecord>& games) -> Commit {
+        return [&drawing, all = std::move(games)] {
+          for (const GameRecord& game : all) drawing.add(game);
+        };
+      });
+  drawing.finish();
+  return std::move(report.skipped);
+}
+
+TestSet PositionChoice::draw() const {
+  TestSet set;
+  GameInfo info;
+  set.skipped = scan([&](TestGame game) {
+    decode_info(game.record, info);
+    set.labelled += info.goes_by_labels(filter.labelled) ? 1 : 0;
+    set.games.push_back(std::move(game));
+  });
+  if (set.games.empty()) {
+    fail("there is no move to measure{}",
+         set.skipped.empty() ? "" : " (skipped: " + format_counts(set.skipped) + ")");
+  }
+  return set;
+}
+
+}  // namespace hunch

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <future>
+#include <set>
+
+#include "data/store/dataset.h"
+
+namespace hunch {
+
+/// Writes a dataset into a folder that it holds locked. Until finish(), the folder is no dataset,
+/// or still the old one.
+class DatasetWriter {
+ public:
+  /// Refuses a folder with other files in it, and a finished dataset unless `overwrite` is set.
+  DatasetWriter(fs::path folder, bool overwrite, size_t shard_bytes = kShardBytes);
+  DatasetWriter(const DatasetWriter&) = delete;
+  /// Without finish(), what was written is removed.
+  ~DatasetWriter();
+
+  /// `record` is from encode_game().
+  void add(std::string_view record);
+  void finish(const Split& split, const Json& origin);
+
+  uint64_t records() const { return records_; }
+  uint64_t positions() const { return positions_; }
+  uint64_t bytes() const { return bytes_; }
+
+  static constexpr size_t kShardBytes = 64 << 20;
+
+ private:
+  void flush();
+  void wait_for_disk();
+
+  fs::path folder_;
+  size_t shard_bytes_;
+  bool existed_;
+  File lock_;
+  std::set<std::string> kept_;  ///< The files that are to stay.
+  ShardWriter writer_;
+  ShardWriter full_;  ///< Goes to disk while the other is filled.
+  std::future<ShardEntry> writing_;
+  std::vector<ShardEntry> shards_;
+  uint64_t records_ = 0;
+  uint64_t positions_ = 0;
+  uint64_t bytes_ = 0;
+};
+
+}  // namespace hunch

@@ -1,0 +1,68 @@
+#include "eval/matches/match.h"
+
+#include <mutex>
+
+#include "chess/movegen.h"
+#include "util/progress.h"
+
+namespace hunch {
+
+Contestant model_contestant(const Predictor& model, const Context& context,
+                            const Sampling& sampling) {
+  return {model.name(), [&model, context, sampling](const Game& game, Random& random) {
+            const auto moves = model.predict(game, context).moves;
+            return moves[sample_move(moves, sampling, random)].move;
+          }};
+}
+
+Contestant engine_contestant(EnginePool& engine, std::optional<int> elo) {
+  return {engine.description() + (elo ? fmt::format(", UCI_Elo {}", *elo) : ""),
+          [&engine, elo](const Game& game, Random&) { return engine.play(game, elo); }, elo};
+}
+
+Contestant random_contestant() {
+  return {"random", [](const Game& game, Random& random) {
+            const MoveList moves(game.position());
+            return moves[random.below(moves.size())];
+          }};
+}
+
+MatchResult play_match(const Contestant& player, const Contestant& opponent, const MatchPlan& plan,
+                       const std::function<void(std::string_view)>& record) {
+  MatchResult result{opponent.name, opponent.elo};
+  Progress progress("playing " + opponent.name);
+  std::mutex mutex;
+  std::map<size_t, std::string> unwritten;
+  size_t written = 0;
+  ThreadPool(plan.threads).for_each(plan.games, [&](size_t number) {
+    Game game = plan.openings[(plan.paired ? number / 2 : number) % plan.openings.size()];
+    const Color side = plan.paired ? kColors[number % 2] : game.position().turn();
+    Random random(plan.seed, number);
+    while (!game.outcome(true))
+      game.play((game.position().turn() == side ? player : opponent).move(game, random));
+
+    const Outcome outcome = *game.outcome(true);
+    std::string pgn = write_pgn(game,
+                                {{"Event", "Hunch match"},
+                                 {"Site", "?"},
+                                 {"Date", "????.??.??"},
+                                 {"Round", std::to_string(number + 1)},
+                                 {"White", (side == White ? player : opponent).name},
+                                 {"Black", (side == White ? opponent : player).name}},
+                                outcome.result);
+
+    const std::scoped_lock lock(mutex);
+    ++(outcome.result == Result::Draw    ? result.draws
+       : outcome.result == win_for(side) ? result.wins
+                                         : result.losses);
+    ++result.endings[std::string(to_string(outcome.ending))];
+    unwritten[number] = std::move(pgn);
+    for (; unwritten.contains(written); ++written)
+      record(unwritten.extract(written).mapped() + '\n');
+    progress.update(static_cast<double>(result.games()) / plan.games,
+                    fmt::format("+{} ={} -{}", result.wins, result.draws, result.losses));
+  });
+  return result;
+}
+
+}  // namespace hunch

@@ -1,0 +1,118 @@
+#include "eval/matches/match_results.h"
+
+#include "eval/matches/elo.h"
+#include "report/chart.h"
+#include "report/table.h"
+
+namespace hunch {
+namespace {
+
+EloFit fit(std::span<const MatchResult> results) {
+  std::vector<Encounter> encounters;
+  for (const MatchResult& result : results) {
+    encounters.push_back({static_cast<double>(result.opponent_elo.value_or(0)),
+                          static_cast<double>(result.games()), result.points()});
+  }
+  return fit_elo(encounters);
+}
+
+Json summary_json(std::span<const MatchResult> results) {
+  MatchResult total;
+  for (const MatchResult& result : results) {
+    total.wins += result.wins;
+    total.draws += result.draws;
+    total.losses += result.losses;
+    for (const auto& [ending, games] : result.endings) total.endings[ending] += games;
+  }
+  const EloFit rating = fit(results);
+  const auto or_null = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
+  return {{"games", total.games()},
+          {"wins", total.wins},
+          {"draws", total.draws},
+          {"losses", total.losses},
+          {"score", total.points() / total.games()},
+          {"elo", rating.elo},
+          {"elo_ci95", Json::array({or_null(rating.low), or_null(rating.high)})},
+          {"elo_bound", !rating.high  ? Json("lower")
+                        : !rating.low ? Json("upper")
+                                      : Json()},
+          {"elo_is_difference", !results[0].opponent_elo},
+          {"endings", total.endings}};
+}
+
+std::string format_elo(std::span<const MatchResult> results) {
+  const EloFit rating = fit(results);
+  const auto number = [&](double elo) {
+    return results[0].opponent_elo ? fmt::format("{:.0f}", elo)
+                                   : fmt::format("{:+}", std::lround(elo));
+  };
+  if (!rating.low || !rating.high)
+    return (rating.low ? "at least " : "at most ") + number(rating.elo);
+  return fmt::format("{} ({} to {})", number(rating.elo), number(*rating.low),
+                     number(*rating.high));
+}
+
+std::string verdict(std::span<const MatchResult> results) {
+  return fmt::format("{}: {}, at 95%.",
+                     results[0].opponent_elo ? "Elo on the opponent's scale" : "Elo difference",
+                     format_elo(results));
+}
+
+Table table_of(std::span<const MatchResult> results) {
+  Table table{{{"opponent", "games", "won", "drawn", "lost", "score", "Elo"}}};
+  for (const MatchResult& result : results) {
+    table.rows.push_back(
+        {result.opponent, std::to_string(result.games()), std::to_string(result.wins),
+         std::to_string(result.draws), std::to_string(result.losses),
+         fmt::format("{:.1f}%", 100 * result.points() / result.games()), format_elo({&result, 1})});
+  }
+  return table;
+}
+
+std::string endings_line(std::span<const MatchResult> results) {
+  return fmt::format("Games ended by {}.",
+                     format_counts(summary_json(results)["endings"].get<Counts>()));
+}
+
+}  // namespace
+
+Json match_json(const std::string& player, std::span<const MatchResult> results) {
+  Json json = {{"model", player}};
+  json.update(summary_json(results));
+  for (const MatchResult& result : results) {
+    Json entry = {{"opponent", result.opponent},
+                  {"opponent_elo", result.opponent_elo ? Json(*result.opponent_elo) : Json()}};
+    entry.update(summary_json({&result, 1}));
+    json["opponents"].push_back(std::move(entry));
+  }
+  return json;
+}
+
+std::string match_text(const std::string& player, std::span<const MatchResult> results) {
+  return fmt::format("{}\n{}\n{}\n{}\n", player, table_of(results).to_text(), verdict(results),
+                     endings_line(results));
+}
+
+std::string match_html(const std::string& player, std::span<const MatchResult> results) {
+  Chart chart{.title = "Score", .categories = {}, .percent = true, .joined = true};
+  Series real{player};
+  Series fitted{"under the fitted Elo", 6, true};
+  const double elo = fit(results).elo;
+  for (const MatchResult& result : results) {
+    const double theirs = result.opponent_elo.value_or(0);
+    const EloFit own = fit({&result, 1});
+    chart.categories.push_back(result.opponent_elo ? std::to_string(*result.opponent_elo)
+                                                   : result.opponent);
+    real.points.emplace_back(Estimate{result.points() / result.games(),
+                                      {{own.low ? expected_score(*own.low - theirs) : 0,
+                                        own.high ? expected_score(*own.high - theirs) : 1}}});
+    fitted.points.emplace_back(Estimate{expected_score(elo - theirs)});
+  }
+  chart.series = {real, fitted};
+  return html_page("Match of " + player,
+                   fmt::format("<p>{}</p>\n<p>{}</p>\n{}\n<section>{}</section>\n",
+                               escape_html(verdict(results)), escape_html(endings_line(results)),
+                               table_of(results).to_html(), chart.to_html()));
+}
+
+}  // namespace hunch

@@ -1,0 +1,224 @@
+#include "review/render/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "review/insight_json.h"
+#include "review/summary.h"
+
+namespace hunch::wording {
+namespace {
+
+std::string capitalised(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
+  return text;
+}
+
+std::string number(const Json& value) { return value.is_null() ? "-" : to_text(value); }
+
+std::string seconds(const Json& value) {
+  const double time = value;
+  return fmt::format("{:.{}f} s", time, time < 9.95 ? 1 : 0);
+}
+
+std::string time_remark(const Json& time) {
+  const std::string advice = plain(time["advice"]);
+  return fmt::format("It took {}, against the usual {}{}.", seconds(time["spent"]),
+                     seconds(time["expected"]),
+                     advice == "rushed"          ? ": there was time to look"
+                     : advice == "slow"          ? ": a long think"
+                     : advice == "short_of_time" ? ", with little left on the clock"
+                                                 : "");
+}
+
+std::vector<std::string> error_row(std::string label, const Json& counts) {
+  const double moves = counts["moves"];
+  const double costly = counts["mistakes"].get<double>() + counts["blunders"].get<double>();
+  return {std::move(label),
+          number(counts["moves"]),
+          number(counts["inaccuracies"]),
+          number(counts["mistakes"]),
+          number(counts["blunders"]),
+          moves > 0 ? percent(costly / moves) : "-"};
+}
+
+Table error_table(const char* heading) {
+  return {{{heading, "Moves", "Inaccuracies", "Mistakes", "Blunders", "Mistake or worse"}}};
+}
+
+}  // namespace
+
+std::string plain(const Json& text) {
+  std::string bytes = text.is_null() ? "" : text.get<std::string>();
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(bytes[i]);
+    // U+0080 to U+009F are controls too.
+    if (byte == 0xC2 && i + 1 < bytes.size() && static_cast<unsigned char>(bytes[i + 1]) < 0xA0)
+      bytes.replace(i, 2, " ");
+    if (byte < ' ' || byte == 0x7F) bytes[i] = ' ';
+  }
+  return bytes;
+}
+
+std::string percent(const Json& share) {
+  if (share.is_null()) return "-";
+  const double value = share;
+  return value > 0 && value < 0.005 ? "<1%" : fmt::format("{:.0f}%", 100 * value);
+}
+
+std::string_view glyph(const Json& move) {
+  const std::string judgement = plain(move["judgement"]);
+  return judgement.empty()        ? ""
+         : judgement == "blunder" ? "??"
+         : judgement == "mistake" ? "?"
+                                  : "?!";
+}
+
+std::string move_name(const Json& move) {
+  return fmt::format("{}{} {}{}", number(move["number"]), move["color"] == "white" ? "." : "...",
+                     plain(move["san"]), glyph(move));
+}
+
+std::string line_text(const Json& review, size_t plies, const Json& line) {
+  const Json& first = review["moves"][0];
+  size_t ply = 2 * first["number"].get<size_t>() + (first["color"] == "white" ? 0 : 1) + plies;
+  std::string text;
+  for (const Json& step : line) {
+    const bool starts = text.empty();
+    if (!starts) text += ' ';
+    if (ply % 2 == 0 || starts) text += fmt::format("{}{} ", ply / 2, ply % 2 == 0 ? "." : "...");
+    text += plain(step["san"]);
+    ++ply;
+  }
+  return text;
+}
+
+const Json& candidate(const Json& position, const Json& uci) {
+  static const Json missing;
+  for (const Json& each : position["candidates"]) {
+    if (each["uci"] == uci) return each;
+  }
+  return missing;
+}
+
+std::string title(const Json& review) {
+  return fmt::format("{} - {}, {}", plain(review["white"]["name"]), plain(review["black"]["name"]),
+                     plain(review["result"]));
+}
+
+std::vector<std::string> sources(const Json& review) {
+  const Json& judge = review["judge"];
+  std::vector<std::string> lines = {fmt::format("Judged by {}{}. What people play is from {}.",
+                                                judge["engine"] == true ? "" : "the model ",
+                                                plain(judge["name"]), plain(review["model"]))};
+  if (judge["engine"] != true) lines.push_back(plain(judge["caveat"]) + ' ' + plain(judge["cure"]));
+  for (const Color color : kColors) {
+    const Json& side = review[kColorKeys[color]];
+    if (side["elo_source"] == "estimated") {
+      lines.push_back(fmt::format("{} has no rating, so the one estimated from the moves is used.",
+                                  color_name(color)));
+    } else if (side["elo_source"] == "chess.com") {
+      lines.push_back(fmt::format("{}'s {} on chess.com is taken as roughly {} on Lichess.",
+                                  color_name(color), number(side["file_elo"]),
+                                  number(side["elo"])));
+    }
+  }
+  return lines;
+}
+
+std::vector<std::string> remarks(const Json& review, size_t ply) {
+  const Json& move = review["moves"][ply];
+  const Json& before = review["positions"][ply];
+  const int elo = before["elo"];
+  const bool sure = review["judge"]["engine"];
+  const bool marked = !move["judgement"].is_null();
+  std::vector<std::string> lines;
+  if (marked) {
+    const Json& best = before["candidates"][0];
+    const std::string judgement = plain(move["judgement"]);
+    lines.push_back(fmt::format("{}: winning chances go from {} to {}.",
+                                sure ? capitalised(judgement) : "Possible " + judgement,
+                                percent(best["chance"]),
+                                percent(candidate(before, move["uci"])["chance"])));
+    lines.push_back(fmt::format("{} {}, which {} of players rated {} find.", plain(best["san"]),
+                                sure ? "was best" : "looks best", percent(best["p"]), elo));
+    const Json& findable = candidate(before, before["findable"]);
+    if (findable["uci"] != best["uci"] && findable["uci"] != move["uci"]) {
+      lines.push_back(fmt::format("{} is easier to find ({}), and keeps {}.",
+                                  plain(findable["san"]), percent(findable["p"]),
+                                  percent(findable["chance"])));
+    }
+  }
+  lines.push_back(fmt::format("{} of players rated {} play {}, and {} at {}.", percent(move["p"]),
+                              elo, plain(move["san"]), percent(move["p_stronger"]),
+                              elo + kStronger));
+  if (!move["punishment"].empty()) {
+    lines.push_back(fmt::format("The reply {} {}.", sure ? "is" : "may be",
+                                line_text(review, ply + 1, move["punishment"])));
+  }
+  if (!move["time"].is_null()) lines.push_back(time_remark(move["time"]));
+  return lines;
+}
+
+Table players_table(const Json& review) {
+  Table table{{{"Player", "Lichess rating", "Played like (80% interval)", "Accuracy",
+                "Inaccuracies", "Mistakes", "Blunders"}}};
+  for (const std::string_view color : kColorKeys) {
+    const Json& side = review[color];
+    const Json& like = side["played_like"];
+    const Json& errors = side["errors"];
+    table.rows.push_back({plain(side["name"]), number(side["elo"]),
+                          fmt::format("{} ({} to {})", number(like["elo"]), number(like["low"]),
+                                      number(like["high"])),
+                          percent(side["accuracy"]), number(errors["inaccuracies"]),
+                          number(errors["mistakes"]), number(errors["blunders"])});
+  }
+  return table;
+}
+
+Table moves_table(const Json& review) {
+  const bool timed = std::ranges::any_of(review["moves"],
+                                         [](const Json& move) { return !move["time"].is_null(); });
+  Table table{{{"Move", "Played by", "Best", "Findable", "White's chances", "At these ratings"}}};
+  if (timed) table.rows[0].insert(table.rows[0].end(), {"Spent", "Usual"});
+  for (size_t ply = 0; ply < review["moves"].size(); ++ply) {
+    const Json& move = review["moves"][ply];
+    const Json& before = review["positions"][ply];
+    const Json& after = review["positions"][ply + 1];
+    table.rows.push_back({move_name(move), percent(move["p"]),
+                          plain(before["candidates"][0]["san"]),
+                          plain(candidate(before, before["findable"])["san"]),
+                          percent(after["objective"]), percent(after["practical"])});
+    if (!timed) continue;
+    for (const char* key : {"spent", "expected"})
+      table.rows.back().push_back(move["time"].is_null() ? "-" : seconds(move["time"][key]));
+  }
+  return table;
+}
+
+std::string summary_title(const Json& summary) {
+  return fmt::format("{} over {} game{}: accuracy {}",
+                     summary["player"].is_null() ? "All players" : plain(summary["player"]),
+                     number(summary["games"]), summary["games"] == 1 ? "" : "s",
+                     percent(summary["accuracy"]));
+}
+
+std::vector<Table> summary_tables(const Json& summary) {
+  std::vector<Table> tables = {error_table("Stage")};
+  for (const std::string_view stage : kStageNames)
+    tables[0].rows.push_back(
+        error_row(capitalised(std::string(stage)), summary["by_stage"][stage]));
+  if (summary["by_clock"].is_null()) return tables;
+  tables.push_back(error_table("Clock"));
+  for (const ClockBand& band : kClockBands)
+    tables[1].rows.push_back(error_row(std::string(band.label), summary["by_clock"][band.key]));
+  return tables;
+}
+
+std::string skipped_text(const Json& skipped) {
+  return fmt::format("Game {} was left out. Line {}: {}", number(skipped["game"]),
+                     number(skipped["line"]), plain(skipped["detail"]));
+}
+
+}  // namespace hunch::wording

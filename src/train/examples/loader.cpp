@@ -1,0 +1,256 @@
+#include "train/examples/loader.h"
+
+#include <numeric>
+
+#include "model/encoders/token_encoders.h"
+#include "model/network.h"
+#include "model/think_time.h"
+#include "train/examples/label_targets.h"
+#include "train/examples/mirror.h"
+#include "train/run_estimate.h"
+#include "util/random.h"
+
+namespace hunch {
+namespace {
+
+constexpr int kLongestShortHistory = 7;
+
+/// Plays the game up to `ply`. `kept` of those moves stay as history, and the rest become the
+/// start position, as when someone gives a FEN.
+void replay(const GameRecord& record, int ply, int kept, bool counters, Game& game) {
+  game.reset(record.start);
+  for (int i = 0; i <= ply; ++i) {
+    if (i == ply - kept && i > 0) {
+      const Position start = game.position();
+      game.reset(counters ? start : start.without_counters());
+    }
+    if (i < ply) game.play(record.moves[i]);
+  }
+}
+
+void hide_context(const DataConfig& config, Random& random, Context& context) {
+  const bool bullet = context.time_control && context.time_control->speed() <= Speed::Bullet;
+  const bool untimed =
+      random.chance(config.time_control_dropout) && (config.untimed_bullet || !bullet);
+  if (untimed) context.time_control.reset();
+  if (untimed || random.chance(config.clock_dropout))
+    context.clock = context.opponent_clock = std::nullopt;
+  if (random.chance(config.rating_dropout)) context.elo = context.opponent_elo = std::nullopt;
+  if (config.lone_clock_share > 0 && context.clock && random.chance(config.lone_clock_share))
+    context.time_control.reset();
+}
+
+/// Lichess gives whole seconds. Spreading them over what they may have been keeps the time head
+/// from learning spikes, and from a zero, which a Beta distribution cannot fit. What a 0 gains, a 1
+/// gives back, so the mean stays as measured.
+double spread_out(double seconds, Random& random) {
+  if (seconds != std::floor(seconds)) return seconds;
+  if (seconds == 0) return std::lerp(0.02, 0.3, random.uniform());
+  return seconds + random.uniform() - (seconds == 1 ? 0.6 : 0.5);
+}
+
+float think_share(double seconds, const Context& shown, const Context& known) {
+  // Shown nothing about time, the head still learns a share of what the player really had.
+  const Context& basis =
+      shown.clock || shown.time_control ? shown : Context{.time_control = known.time_control};
+  return static_cast<float>(std::clamp(seconds / think_scale(basis), 1e-5, 0.98));
+}
+
+void check_moves(const Position& position, std::optional<Move> target, const Label* label) {
+  const auto legal = [&](Move move) { return position.is_legal(move); };
+  if ((target && !legal(*target)) ||
+      (label != nullptr && !std::ranges::all_of(label->moves, legal, &ScoredMove::move))) {
+    fail("the dataset holds an illegal move");
+  }
+}
+
+void add_move_target(std::optional<Move> move, const MoveList& moves, int32_t first, Color side,
+                     Examples& examples) {
+  examples.first_move.push_back(first);
+  examples.played.push_back(move ? first + moves.index_of(*move) : -1);
+  examples.from_square.push_back(move ? move->from() : -1);
+  examples.to_square.push_back(move ? move->to() : -1);
+  examples.square_pair.push_back(move ? 64 * move->from() + move->to() : -1);
+  examples.promotion.push_back(move ? promotion_class(*move) : -1);
+  examples.token.push_back(move ? move_token(move->relative_to(side)) : -1);
+}
+
+void add_side_targets(const Registry<SideLoss>& side, std::span<const std::string> heads,
+                      const Lesson& lesson, Examples& examples) {
+  examples.side_targets.resize(heads.size());
+  for (size_t i = 0; i < heads.size(); ++i) {
+    examples.side_targets[i].first = heads[i];
+    side.at(heads[i]).add_targets(lesson, examples.side_targets[i].second);
+  }
+}
+
+int slice_size(const RunConfig& config, const Encoder& encoder) {
+  const TrainConfig& train = config.train;
+  if (train.slice > 0) return std::min(train.slice, train.micro_batch);
+  return train.is_native() ? native_slice(config, encoder) : train.micro_batch;
+}
+
+}  // namespace
+
+Loader::Loader(std::span<const Source> sources, const Encoder& encoder, const RunConfig& config,
+               const Registry<SideLoss>& side, uint64_t seed, bool training)
+    : mixer_(sources, config.data, seed, training,
+             [&config, &encoder](const GameRecord& game, const Label* label) {
+               return can_learn_from(config.model, label) &&
+                      (!encoder.reads_whole_game() || game.start.repeats(Position::start()));
+             }),
+      encoder_(encoder),
+      config_(config),
+      side_(side),
+      bins_(config.model),
+      slice_(slice_size(config, encoder)),
+      seed_(seed),
+      training_(training) {}
+
+void Loader::append(const GameRecord& record, Sampler::Drawn drawn, uint64_t number,
+                    Examples& examples) const {
+  thread_local Game game;
+  auto [ply, label] = drawn;
+
+  Random random(seed_, number);
+  Context context = config_.model.engine_trained ? Context{} : record.context(ply);
+  if (!config_.model.engine_trained)
+    context.result = record.own_result(ply).value_or(OwnResult::Draw);
+  int history = ply;
+  if (training_) {
+    hide_context(config_.data, random, context);
+    if (random.chance(config_.data.history_dropout) && !encoder_.reads_whole_game()) {
+      history = std::min(ply, random.chance(0.7) ? 0 : 1 + random.below(kLongestShortHistory));
+    }
+  }
+  replay(record, ply, history, random.chance(0.5), game);
+
+  std::optional<Move> target = label == nullptr ? record.moves[ply] : move_to_learn(*label);
+  check_moves(game.position(), target, label);
+  Label image;
+  if (training_ && config_.data.mirror > 0 && random.chance(config_.data.mirror) && mirror(game)) {
+    if (target) target = target->mirrored();
+    if (label != nullptr) label = &(image = mirrored(*label));
+  }
+  // With a pass for each move, an example is one of the scored moves.
+  if (encoder_.row_per_move())
+    target = label->moves[random.below(static_cast<int>(label->moves.size()))].move;
+  const MoveList moves = encoder_.row_per_move() ? MoveList(*target) : MoveList(game.position());
+
+  const auto first = static_cast<int32_t>(examples.batch.sizes.moves);
+  const Color side = encoder_.point_of_view(game.position().turn());
+  add_move_target(target, moves, first, side, examples);
+  const bool soft =
+      label != nullptr && target &&
+      add_soft_policy(*label, moves, first, config_.train.policy_temperature, examples);
+  if (target && !soft) {
+    examples.policy_rows.push_back(examples.played.back());
+    examples.policy_shares.push_back(1);
+  }
+  if (label != nullptr) add_values(*label, moves, first, config_, bins_, examples);
+  add_game_targets(record, ply, context, label == nullptr, random, examples);
+  add_side_targets(side_, config_.model.side_heads, {record, ply, game, moves, side}, examples);
+  if (label != nullptr) examples.depths += label->depth;
+  if (config_.train.by_band && !training_)
+    examples.bands.push_back(rating_band(record.info.elo[record.mover(ply)]));
+  encoder_.append(game, context, moves, examples.batch);
+}
+
+void Loader::add_game_targets(const GameRecord& record, int ply, const Context& context,
+                              bool was_played, Random& random, Examples& examples) const {
+  const auto result = record.own_result(ply);
+  examples.result.push_back(result ? static_cast<int>(*result) : -1);
+  const int ramp = config_.train.result_ramp_plies;
+  examples.result_weight.push_back(std::min(
+      1.0F, static_cast<float>(1 + record.start.ply() + ply) / static_cast<float>(1 + ramp)));
+  for (int later = ply + 1; later <= ply + config_.model.future_plies; ++later) {
+    if (!was_played || later >= record.info.plies) {
+      examples.future.push_back(-1);
+      continue;
+    }
+    const Move move = record.moves[later].relative_to(record.mover(ply));
+    examples.future.push_back(64 * move.from() + move.to());
+  }
+  if (const auto seconds = was_played ? record.think_seconds(ply) : std::nullopt) {
+    examples.timed.push_back(examples.played.back());
+    examples.think_share.push_back(
+        think_share(spread_out(*seconds, random), context, record.context(ply)));
+  }
+}
+
+std::vector<Examples> Loader::load_games(uint64_t first, uint64_t count, ThreadPool& pool) const {
+  const Filter filter(config_.data.filter);
+  std::vector<Examples> games(count);
+  const auto load_game = [&](size_t index, bool from_any_ply) {
+    thread_local GameRecord record;
+    const Sampler::Drawn drawn = mixer_.draw(first + index, record);
+    games[index].first_number = first + index;
+    if (drawn.label != nullptr) {
+      append(record, drawn, first + index, games[index]);
+      return;
+    }
+    const auto kept = [&](int ply) {
+      return filter.keeps_moves_of(record.info, record.mover(ply));
+    };
+    if (!from_any_ply && drawn.ply != (kept(0) ? 0 : 1)) return;
+    for (int ply = 0;
+         ply < std::min(record.info.plies, std::max(config_.model.places, drawn.ply + 1)); ++ply) {
+      if (kept(ply)) append(record, {ply, nullptr}, first + index, games[index]);
+    }
+  };
+  const auto empty = [](const Examples& examples) { return examples.played.empty(); };
+  pool.for_each(count, [&](size_t index) { load_game(index, false); });
+  if (std::ranges::all_of(games, empty)) load_game(0, true);
+  std::erase_if(games, empty);
+  return games;
+}
+
+std::vector<Examples> Loader::load(uint64_t first, uint64_t count, ThreadPool& pool,
+                                   const Ranks& ranks) const {
+  const auto share_of = [&](uint64_t total) {
+    return std::pair{total * ranks.rank / ranks.size, total * (ranks.rank + 1) / ranks.size};
+  };
+  if (encoder_.reads_whole_game()) {
+    std::vector<Examples> games = load_games(first, count, pool);
+    const auto [begin, end] = share_of(games.size());
+    games.resize(end);
+    games.erase(games.begin(), games.begin() + static_cast<ptrdiff_t>(begin));
+    return games;
+  }
+  // Whole slices where there are enough, so that dropout falls as it would on one rank.
+  const uint64_t size = std::clamp<uint64_t>((count + ranks.size - 1) / ranks.size, 1, slice_);
+  const auto slices = share_of((count + size - 1) / size);
+  std::vector<Examples> batches(slices.second - slices.first);
+  pool.for_each(batches.size(), [&](size_t index) {
+    const uint64_t start = (slices.first + index) * size;
+    batches[index].first_number = first + start;
+    for (uint64_t i = start; i < std::min(count, start + size); ++i) {
+      thread_local GameRecord record;
+      const uint64_t number = number_at(first + i);
+      append(record, mixer_.draw(number, record), number, batches[index]);
+    }
+  });
+  return batches;
+}
+
+void Loader::order_by_depth(uint64_t count, ThreadPool& pool) {
+  constexpr uint64_t kPiece = 4096;
+  if (encoder_.reads_whole_game()) fail("a model that reads whole games can have no curriculum");
+  if (count > UINT32_MAX) fail("a curriculum has at most {} examples", with_commas(UINT32_MAX));
+  std::vector<uint8_t> depths(count);
+  pool.for_each((count + kPiece - 1) / kPiece, [&](size_t piece) {
+    GameRecord record;
+    for (uint64_t i = piece * kPiece; i < std::min(count, (piece + 1) * kPiece); ++i) {
+      const Label* label = mixer_.draw(i, record).label;
+      depths[i] = label == nullptr ? 0 : std::clamp(label->depth, 0, Label::kExact);
+    }
+  });
+  std::array<uint64_t, Label::kExact + 1> next{};
+  for (const uint8_t depth : depths) ++next[depth];
+  if (next[0] == count) fail("a curriculum by depth needs an engine's labels, and there are none");
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), uint64_t{0});
+  order_.resize(count);
+  for (uint64_t i = 0; i < count; ++i) order_[next[depths[i]]++] = i;
+}
+
+}  // namespace hunch

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "train/examples/examples.h"
+#include "train/examples/mixer.h"
+#include "train/ranks.h"
+#include "train/side_losses.h"
+#include "util/random.h"
+#include "util/threads/thread_pool.h"
+
+namespace hunch {
+
+/// Encodes the positions that a Mixer draws.
+class Loader {
+ public:
+  /// `training` weights the positions, and hides history, clocks and ratings at the rates in
+  /// `config`. `side` makes the targets of the model's side heads.
+  Loader(std::span<const Source> sources, const Encoder& encoder, const RunConfig& config,
+         const Registry<SideLoss>& side, uint64_t seed, bool training);
+
+  /// Examples `first` to `first + count`, in slices. If the encoder reads whole games, a
+  /// game's first position brings all the others, so that there are `count` only on average.
+  /// Of several ranks, each gets its own share of them.
+  std::vector<Examples> load(uint64_t first, uint64_t count, ThreadPool& pool,
+                             const Ranks& ranks = {}) const;
+
+  /// From now on, the first `count` examples come in the order of their labels' depths, and are
+  /// otherwise the same. That takes four bytes for each.
+  void order_by_depth(uint64_t count, ThreadPool& pool);
+
+ private:
+  /// The Mixer's number for the example at `place`.
+  uint64_t number_at(uint64_t place) const { return place < order_.size() ? order_[place] : place; }
+  std::vector<Examples> load_games(uint64_t first, uint64_t count, ThreadPool& pool) const;
+  /// `number` decides what is hidden.
+  void append(const GameRecord& record, Sampler::Drawn drawn, uint64_t number,
+              Examples& examples) const;
+  void add_game_targets(const GameRecord& record, int ply, const Context& context, bool was_played,
+                        Random& random, Examples& examples) const;
+
+  Mixer mixer_;
+  const Encoder& encoder_;
+  const RunConfig& config_;
+  const Registry<SideLoss>& side_;
+  ValueBins bins_;
+  uint64_t slice_;
+  uint64_t seed_;
+  bool training_;
+  std::vector<uint32_t> order_;
+};
+
+}  // namespace hunch

@@ -1,0 +1,72 @@
+#include "train/examples/sampler.h"
+
+#include <cmath>
+
+#include "util/hash.h"
+#include "util/random.h"
+
+namespace hunch {
+
+Sampler::Sampler(const Selection& selection, const DataConfig& config, uint64_t seed, bool weighted,
+                 Wanted wanted)
+    : selection_(selection),
+      config_(config),
+      filter_(config.filter),
+      seed_(seed),
+      weighted_(weighted),
+      wanted_(std::move(wanted)) {
+  // A band under this share of the data is raised no further than one of that share, or its few
+  // games would be learnt by heart.
+  constexpr double kSmallestShare = 0.01;
+  double smallest = 1;
+  for (size_t band = 0; band < band_weights_.size(); ++band) {
+    const auto share = static_cast<double>(selection.positions_by_band()[band]) /
+                       static_cast<double>(selection.positions());
+    band_weights_[band] = std::max(share, kSmallestShare);
+    if (share > 0) smallest = std::min(smallest, band_weights_[band]);
+  }
+  for (double& weight : band_weights_) weight = std::pow(smallest / weight, config.balance_ratings);
+}
+
+double Sampler::weight(const GameRecord& game, int ply) const {
+  if (!filter_.keeps_moves_of(game.info, game.mover(ply))) return 0;
+  if (config_.fixed_plies > 0 && ply < game.info.plies) {
+    const uint64_t seed = hash_bytes(
+        {reinterpret_cast<const char*>(game.moves.data()), game.moves.size() * sizeof(Move)});
+    if (std::cmp_greater_equal(shuffled_index(ply, game.info.plies, seed), config_.fixed_plies))
+      return 0;
+  }
+  if (!weighted_) return 1;
+  const auto elo = game.info.elo[game.mover(ply)];
+  const bool favoured =
+      elo && *elo >= config_.oversample_min_elo && *elo <= config_.oversample_max_elo;
+  const double opening =
+      std::min(1.0, static_cast<double>(game.start.ply() + ply) / config_.opening_plies);
+  return band_weights_[rating_band(elo)] * (favoured ? 1 : 1 / config_.oversample) *
+         std::lerp(config_.opening_keep, 1, opening);
+}
+
+Sampler::Drawn Sampler::draw(uint64_t number, GameRecord& game) const {
+  constexpr int kMostAttempts = 1'000'000;
+  const uint64_t size = selection_.positions();
+  uint64_t index = shuffled_index(number % size, size, Random(~seed_, number / size).next());
+  Random random(seed_, ~number);
+  bool any_wanted = false;
+  for (int attempt = 1; attempt <= kMostAttempts; ++attempt, index = random.next() % size) {
+    if ((number + attempt) % 256 == 0) selection_.limit_resident_pages();
+    const int ply = selection_.read_position(index, game);
+    const Label* label = selection_.label_of(game, ply);
+    if (wanted_ && !wanted_(game, label)) continue;
+    any_wanted = true;
+    if (random.chance(weight(game, ply))) return {ply, label};
+  }
+  if (!any_wanted) {
+    fail(
+        "a dataset has nothing that this model learns from: a policy needs played or best moves, "
+        "and action values need the scores of `hunch data label --all-moves`. A model of move "
+        "tokens also needs games from the usual starting position");
+  }
+  fail("the sampling settings leave no position to draw");
+}
+
+}  // namespace hunch

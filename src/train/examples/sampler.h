@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "data/records/bands.h"
+#include "data/selection/selection.h"
+#include "train/config.h"
+
+namespace hunch {
+
+/// An endless sequence of positions: the selection in one shuffled order after another. Each one
+/// depends only on its number and the seed, so a run can resume anywhere.
+///
+/// Where positions are weighted, the one whose turn it is stays with a chance of its weight, and
+/// is otherwise replaced by random ones until one stays.
+class Sampler {
+ public:
+  /// Whether a position of this game with this label is of use. Null stands for a played move.
+  using Wanted = std::function<bool(const GameRecord&, const Label*)>;
+
+  struct Drawn {
+    int ply;
+    const Label* label;  ///< One of the game's, or null.
+  };
+
+  /// `weighted` balances ratings, oversamples and thins the opening as `config` says.
+  Sampler(const Selection& selection, const DataConfig& config, uint64_t seed, bool weighted,
+          Wanted wanted = {});
+
+  /// Reads the game of position `number`.
+  Drawn draw(uint64_t number, GameRecord& game) const;
+
+ private:
+  double weight(const GameRecord& game, int ply) const;
+
+  const Selection& selection_;
+  const DataConfig& config_;
+  Filter filter_;
+  uint64_t seed_;
+  bool weighted_;
+  Wanted wanted_;
+  std::array<double, kBandNames.size()> band_weights_{};
+};
+
+}  // namespace hunch

@@ -1,0 +1,145 @@
+#include "train/examples/training_data.h"
+
+#include "data/selection/inputs.h"
+#include "data/store/game_codec.h"
+#include "util/hash.h"
+#include "util/progress.h"
+
+namespace hunch {
+namespace {
+
+[[noreturn]] void fail_for_player(const std::string& player, const Counts& games_by_name) {
+  constexpr size_t kListed = 8;
+  std::vector<std::pair<std::string, uint64_t>> names(games_by_name.begin(), games_by_name.end());
+  std::ranges::stable_sort(names, std::greater(), [](const auto& name) { return name.second; });
+  std::string list;
+  for (size_t i = 0; i < std::min(kListed, names.size()); ++i) {
+    list +=
+        fmt::format("{}{} ({})", i == 0 ? "" : ", ", names[i].first, with_commas(names[i].second));
+  }
+  fail("nobody called {} plays in these games; {}", quote(player),
+       list.empty() ? "they name no players" : "the commonest names are " + list);
+}
+
+void require_player(const std::string& player, const std::deque<Dataset>& datasets) {
+  Selection all;
+  for (const Dataset& dataset : datasets) all.add(dataset, Filter(), {}, Part::All);
+  Counts games_by_name;
+  bool found = false;
+  GameInfo info;
+  all.for_each_record([&](std::string_view record) {
+    decode_info(record, info);
+    for (const std::string& name : info.players) {
+      found = found || same_name(name, player);
+      if (!name.empty()) ++games_by_name[name];
+    }
+  });
+  if (!found) fail_for_player(player, games_by_name);
+}
+
+}  // namespace
+
+TrainingData::TrainingData(const DataConfig& config, const fs::path& scratch, int threads,
+                           bool from_copies)
+    : from_copies_(from_copies) {
+  if (config.weights.empty()) add_source(config.paths, 1, config, scratch, threads);
+  for (size_t i = 0; i < config.weights.size(); ++i) {
+    add_source({&config.paths[i], 1}, config.weights[i], config,
+               fs::path(scratch).concat(fmt::format("-{}", i + 1)), threads);
+  }
+  if (!config.test.empty()) use_test_set(config, fs::path(scratch).concat("-test"), threads);
+}
+
+void TrainingData::use_test_set(const DataConfig& config, const fs::path& scratch, int threads) {
+  const size_t learnt = datasets_.size();
+  validation_.clear();
+  Selection& test = validation_.emplace_back().selection;
+  for (const Dataset* dataset : open(config.test, scratch, threads)) {
+    for (size_t i = 0; i < learnt; ++i) {
+      if (datasets_[i].fingerprint() == dataset->fingerprint())
+        fail("the test set is also among the training data");
+    }
+    test.add(*dataset, Filter(config.filter), {}, Part::All);
+  }
+  if (test.positions() == 0)
+    fail("nothing is left of the test set (filtered out: {})", format_counts(test.rejected()));
+}
+
+uint64_t TrainingData::single_pass() const {
+  double weights = 0;
+  double rounds = HUGE_VAL;
+  for (const Source& source : train_) {
+    weights += source.weight;
+    rounds = std::min(rounds, static_cast<double>(source.selection.positions()) / source.weight);
+  }
+  return std::llround(rounds * weights);
+}
+
+void TrainingData::keep_copies() {
+  for (GamesCopy& copy : copies_) copy.keep();
+}
+
+std::string TrainingData::fingerprint() const { return to_hex(hash_); }
+
+uint64_t total(std::span<const Source> sources, uint64_t (Selection::*count)() const) {
+  uint64_t sum = 0;
+  for (const Source& source : sources) sum += (source.selection.*count)();
+  return sum;
+}
+
+std::vector<const Dataset*> TrainingData::open(std::span<const std::string> paths,
+                                               const fs::path& scratch, int threads) {
+  std::vector<fs::path> given(paths.begin(), paths.end());
+  const bool copied = from_copies_ && GamesCopy::exists(scratch) &&
+                      std::erase_if(given, std::not_fn(looks_like_dataset)) > 0;
+  Inputs inputs = Inputs::resolve(given);
+  if (copied) inputs.datasets.push_back(scratch);
+  if (!inputs.files.empty()) {
+    for (const fs::path& dataset : inputs.datasets) {
+      if (fs::exists(scratch) && fs::equivalent(dataset, scratch)) {
+        fail("the PGN files would be built over the dataset {}; choose another run folder",
+             dataset.string());
+      }
+    }
+    inputs.datasets.push_back(copies_.emplace_back(inputs.files, scratch, threads).path());
+  }
+  std::vector<const Dataset*> opened;
+  opened.reserve(inputs.datasets.size());
+  for (const fs::path& folder : inputs.datasets) opened.push_back(&datasets_.emplace_back(folder));
+  if (copied || !inputs.files.empty()) built_.push_back(opened.back());
+  return opened;
+}
+
+void TrainingData::add_source(std::span<const std::string> paths, double weight,
+                              const DataConfig& config, const fs::path& scratch, int threads) {
+  const Filter filter(config.filter);
+  Selection& train = train_.emplace_back(Source{{}, weight}).selection;
+  Selection& validation = validation_.emplace_back(Source{{}, weight}).selection;
+  for (const Dataset* opened : open(paths, scratch, threads)) {
+    const Dataset& dataset = *opened;
+    Split split = dataset.split();
+    if (!config.split.empty()) split.by = config.split;
+    if (!config.split.empty() || std::ranges::count(built_, opened) > 0)
+      split.validation = config.validation;
+    train.add(dataset, filter, split, Part::Train);
+    validation.add(dataset, filter, split, Part::Validation);
+    hash_ = hash_bytes(to_text(write_settings(split)), hash_ ^ dataset.fingerprint());
+    for (const Json& source : dataset.origin().value("sources", Json::array())) {
+      if (std::ranges::find(sources_, source) == sources_.end()) sources_.push_back(source);
+    }
+  }
+
+  if (train.positions() > 0) return;
+  const std::string where = config.weights.empty() ? "" : " in " + paths[0];
+  if (validation.games() == 0 && train.rejected().contains("unlabelled")) {
+    fail(
+        "this preset learns from an engine's labels, and there are none{}; make them with `hunch "
+        "data label GAMES --all-moves -o LABELS`",
+        where);
+  }
+  if (!config.filter.player.empty()) require_player(config.filter.player, datasets_);
+  fail("no game is left to train on{} ({} held out for validation; filtered out: {})", where,
+       validation.games(), train.rejected().empty() ? "none" : format_counts(train.rejected()));
+}
+
+}  // namespace hunch

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "train/examples/games_copy.h"
+#include "train/examples/mixer.h"
+
+namespace hunch {
+
+/// The games of a run, filtered and split.
+class TrainingData {
+ public:
+  /// Files among the inputs are first built into a GamesCopy at `scratch`. With `from_copies`, one
+  /// that is there stands for them, though they have changed or gone. An Error if no game is left
+  /// to train on.
+  TrainingData(const DataConfig& config, const fs::path& scratch, int threads,
+               bool from_copies = false);
+
+  /// Lets what was built take the place of earlier copies, and outlast this object.
+  void keep_copies();
+
+  /// One source for each path if the paths have weights, and else one for all.
+  std::span<const Source> train() const { return train_; }
+  std::span<const Source> validation() const { return validation_; }
+
+  /// The most examples that can be drawn before a position of some source comes again.
+  uint64_t single_pass() const;
+
+  /// Changes whenever the games or their split do.
+  std::string fingerprint() const;
+
+  /// The names of the files that the games came from.
+  const Json& sources() const { return sources_; }
+
+ private:
+  /// Those that a list of paths stands for, with its files built at `scratch`.
+  std::vector<const Dataset*> open(std::span<const std::string> paths, const fs::path& scratch,
+                                   int threads);
+  void use_test_set(const DataConfig& config, const fs::path& scratch, int threads);
+  void add_source(std::span<const std::string> paths, double weight, const DataConfig& config,
+                  const fs::path& scratch, int threads);
+
+  bool from_copies_;
+  std::deque<GamesCopy> copies_;
+  std::deque<Dataset> datasets_;
+  std::vector<const Dataset*> built_;  ///< From files, and so without a split of their own.
+  std::vector<Source> train_;
+  std::vector<Source> validation_;
+  uint64_t hash_ = 0;
+  Json sources_ = Json::array();
+};
+
+/// The sum of Selection::games or Selection::positions.
+uint64_t total(std::span<const Source> sources, uint64_t (Selection::*count)() const);
+
+}  // namespace hunch
