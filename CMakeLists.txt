@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(hunch VERSION 0.1.0 LANGUAGES CXX)
 
-option(HUNCH_TRAIN "Build hunch-train, which needs LibTorch" OFF)
+option(HUNCH_TRAIN "Build hunch-train, for GPUs and MPI, which needs LibTorch" OFF)
 option(HUNCH_TESTS "Build the tests and, with HUNCH_TRAIN, the benchmarks" OFF)
 option(HUNCH_CUDA "Let hunch-train use GPUs, which needs a CUDA LibTorch and NCCL" OFF)
 option(HUNCH_PORTABLE "Link statically where possible, for packages and other systems" OFF)
@@ -9,7 +9,7 @@ option(HUNCH_RUNTIME_ONLY "Build only what predicts and plays, which needs no co
 option(HUNCH_UNITY "Compile each layer as one unit, which is quicker for all but a small change" ON)
 set(HUNCH_SANITIZE "" CACHE STRING "address or thread; both need Clang")
 set(HUNCH_HEADERS "" CACHE PATH "Where the header-only libraries are, when cross-compiling")
-set(HUNCH_EXTENSION "" CACHE PATH "A folder of sources that add trunks, features, heads or losses")
+set(HUNCH_EXTENSION "" CACHE PATH "The folder of a family that is not in src/families")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -46,6 +46,7 @@ endif()
 
 set(HUNCH_COLD_OPTIONS -O1)
 set(HUNCH_KERNEL_OPTIONS -O3)
+set(HUNCH_TEST_OPTIONS -O1)
 if(HUNCH_SANITIZE)
   include(cmake/sanitize.cmake)
 endif()
@@ -69,6 +70,7 @@ if(WIN32)
 endif()
 
 if(HUNCH_TRAIN)
+  include(cmake/cluster.cmake)
   hunch_program(hunch-train "${HUNCH_EXTENSION}")
   target_link_libraries(hunch-train PRIVATE hunch_cluster)
 endif()

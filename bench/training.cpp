@@ -3,7 +3,6 @@
 
 #include "contest.h"
 #include "eval/speed.h"
-#include "model/network.h"
 #include "model/preset.h"
 #include "train/examples/training_data.h"
 #include "train/learning/learner.h"
@@ -13,11 +12,11 @@ namespace hunch {
 namespace {
 
 struct Contestant {
-  Contestant(RunConfig given, const TrainingData& data, const Encoder& encoder, const Graph& graph,
-             ThreadPool& pool)
+  Contestant(RunConfig given, const TrainingData& data, const Encoder& encoder,
+             const Objective& objective, ThreadPool& pool)
       : config(std::move(given)),
-        loader(data.train(), encoder, config, side_losses(), 0, true),
-        learner(graph, config.train, initial_weights(graph, 0), pool) {}
+        loader(data.train(), encoder, config, objective, 0, true),
+        learner(objective, config.train, initial_weights(objective.graph, 0), pool) {}
 
   RunConfig config;
   Loader loader;
@@ -34,18 +33,19 @@ void race_training(const std::string& preset, const std::string& precision,
   read_settings(load_preset(preset), config);
   config.data.paths = data;
   config.train.precision = precision;
-  ThreadPool pool(thread_count());
+  // LibTorch takes a device's way, which on the CPU has one thread.
+  ThreadPool pool(1);
   const ScratchFolder scratch;
-  const TrainingData games(config.data, scratch.path() / "data", pool.size());
+  const TrainingData games(config.data, scratch.path() / "data", thread_count());
   const auto encoder = make_encoder(config.model);
-  const Graph graph = build_network(config.model, *encoder);
+  const Objective objective(config.model, config.train.losses, *encoder);
 
   std::deque<Contestant> contestants;
-  contestants.emplace_back(config, games, *encoder, graph, pool);
+  contestants.emplace_back(config, games, *encoder, objective, pool);
   config.train.backend = "libtorch";
   for (const int micro_batch : {64, 128}) {
     config.train.micro_batch = micro_batch;
-    contestants.emplace_back(config, games, *encoder, graph, pool);
+    contestants.emplace_back(config, games, *encoder, objective, pool);
   }
   const int batch = config.train.batch;
   std::vector<std::function<void()>> tasks;
@@ -58,8 +58,8 @@ void race_training(const std::string& preset, const std::string& precision,
   }
   const std::vector<double> seconds = time_in_turn(tasks, kSeconds);
 
-  fmt::print("{} in {} on {} threads, positions a second\n", preset,
-             config.train.uses_bf16() ? "bf16" : "fp32", pool.size());
+  fmt::print("{} in {} on one thread, positions a second\n", preset,
+             config.train.uses_bf16() ? "bf16" : "fp32");
   for (size_t i = 0; i < seconds.size(); ++i) {
     const TrainConfig& train = contestants[i].config.train;
     fmt::print("{:<8} with micro-batches of {:<3} {:7.0f}\n", train.backend, train.micro_batch,

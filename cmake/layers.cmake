@@ -23,11 +23,12 @@ endfunction()
 #   USES layers...    What it may include, besides what those may.
 #   COLD              Its own code is never where the time goes, so it is optimised less.
 #   OBJECT            It is linked whole, because its files register themselves.
+#   OWN_HEADERS       Its flags do not go with the precompiled headers.
 #   RUNTIME regex     The sources that HUNCH_RUNTIME_ONLY keeps. They need no compiled library.
 #   EXCEPT regex      Those among them that it does not keep.
 #   APART regex)      Sources that are compiled on their own.
 function(hunch_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "COLD;OBJECT" "RUNTIME;EXCEPT;APART" "USES")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "COLD;OBJECT;OWN_HEADERS" "RUNTIME;EXCEPT;APART" "USES")
   set(folder "${PROJECT_SOURCE_DIR}/src/${name}")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.cpp")
   if(WIN32)
@@ -79,13 +80,18 @@ function(hunch_layer name)
     add_library(${target} STATIC EXCLUDE_FROM_ALL ${all})
   endif()
   target_link_libraries(${target} PUBLIC hunch_dependencies ${layer_USES})
+  if(layer_RUNTIME)
+    set_property(GLOBAL APPEND PROPERTY HUNCH_RUNTIME_LAYERS ${name})
+  endif()
   hunch_join(${target} runtime ${runtime_unit})
   hunch_join(${target} host ${host_unit})
+  set(headers hunch_hot_headers)
   if(layer_COLD)
     target_compile_options(${target} PRIVATE ${HUNCH_COLD_OPTIONS})
-    target_precompile_headers(${target} REUSE_FROM hunch_cold_headers)
-  else()
-    target_precompile_headers(${target} REUSE_FROM hunch_hot_headers)
+    set(headers hunch_cold_headers)
+  endif()
+  if(NOT layer_OWN_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM ${headers})
   endif()
   add_dependencies(${target} hunch_order)
 endfunction()

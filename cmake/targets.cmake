@@ -17,7 +17,6 @@ function(hunch_program target folder)
     message(FATAL_ERROR "there is no .cpp file in the extension's folder ${folder}")
   endif()
   target_sources(${target} PRIVATE ${sources})
-  target_precompile_headers(${target} REUSE_FROM hunch_hot_headers)
 endfunction()
 
 # Compiles the files that match `pattern` into `target`, behind the function `function`.

@@ -3,42 +3,41 @@ find_package(hwy CONFIG REQUIRED)
 find_package(Python COMPONENTS Interpreter REQUIRED)
 include(GoogleTest)
 
-# The tests are not what has to be fast, and they build twice as quickly this way.
-add_compile_options(-O1)
+# The tests are not what has to be fast.
+add_compile_options(${HUNCH_TEST_OPTIONS})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 hunch_sources(support_sources tests/support)
 add_library(hunch_test_support STATIC ${support_sources})
 target_include_directories(hunch_test_support PUBLIC .)
-target_link_libraries(hunch_test_support PUBLIC hunch_predict GTest::gtest)
+target_link_libraries(hunch_test_support PUBLIC hunch_train GTest::gtest)
 hunch_join(hunch_test_support all ${support_sources})
 
 hunch_sources(core_tests tests/core)
 add_executable(core-tests ${core_tests})
 target_link_libraries(core-tests PRIVATE hunch_test_support hunch_review hunch_sweep hwy::hwy)
-target_precompile_headers(core-tests PRIVATE support/support.h <nlohmann/json.hpp>)
-gtest_discover_tests(core-tests TEST_FILTER "-Slow*")
-gtest_discover_tests(core-tests TEST_FILTER "Slow*" PROPERTIES LABELS slow)
+hunch_join(core-tests all ${core_tests})
+gtest_discover_tests(core-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "-Slow*")
+gtest_discover_tests(core-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "Slow*" PROPERTIES LABELS slow)
 
 if(HUNCH_TRAIN)
-  hunch_sources(training_tests tests/training)
-  add_executable(training-tests ${training_tests})
-  target_link_libraries(training-tests PRIVATE hunch_test_support hunch_cluster hunch_convert hunch_onnx_peer)
-  target_precompile_headers(training-tests PRIVATE support/support.h <nlohmann/json.hpp>)
-  gtest_discover_tests(training-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "-Slow*")
-  gtest_discover_tests(training-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "Slow*" PROPERTIES LABELS slow)
+  hunch_sources(reference_tests tests/reference)
+  add_executable(reference-tests ${reference_tests})
+  target_link_libraries(reference-tests PRIVATE hunch_test_support hunch_cluster hunch_convert
+                                                hunch_onnx_peer)
+  hunch_join(reference-tests all ${reference_tests})
+  gtest_discover_tests(reference-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "-Slow*")
+  gtest_discover_tests(reference-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "Slow*" PROPERTIES LABELS slow)
 
-  add_executable(hunch-example "${PROJECT_SOURCE_DIR}/src/cli/train_here.cpp")
-  target_link_libraries(hunch-example PRIVATE hunch_cli hunch_training)
-  hunch_extend(hunch-example "${PROJECT_SOURCE_DIR}/examples/extension" WITH_LOSSES)
+  hunch_program(hunch-example "${PROJECT_SOURCE_DIR}/examples/extension")
 endif()
 
 # Only Clang can link it. In other builds it is there for clang-tidy.
 hunch_sources(fuzz_sources tests/fuzz)
 add_executable(hunch-fuzz EXCLUDE_FROM_ALL ${fuzz_sources})
 target_link_libraries(hunch-fuzz PRIVATE hunch_bot hunch_convert hunch_service hunch_sweep hunch_uci)
-hunch_join(hunch-fuzz all ${fuzz_sources})
 target_link_options(hunch-fuzz PRIVATE -fsanitize=fuzzer)
+hunch_join(hunch-fuzz all ${fuzz_sources})
 
 add_executable(library-tests library/library_test.cpp)
 set_target_properties(library-tests PROPERTIES CXX_STANDARD 17)
@@ -52,13 +51,15 @@ target_link_libraries(self-play PRIVATE hunch::hunch)
 # The library as HUNCH_RUNTIME_ONLY links it, from objects that are compiled anyway. So a source that
 # needs more fails here, and not first in the WebAssembly build.
 if(HUNCH_TRAIN)
-  list(TRANSFORM runtime_sources REPLACE "^.*src/" "/src/" OUTPUT_VARIABLE wanted)
+  get_property(layers GLOBAL PROPERTY HUNCH_RUNTIME_LAYERS)
+  get_property(wanted GLOBAL PROPERTY HUNCH_RUNTIME_SOURCES)
   list(JOIN wanted "|" wanted)
-  add_library(runtime-core STATIC "$<FILTER:$<TARGET_OBJECTS:hunch_core>,INCLUDE,${wanted}|/generated/>")
-  add_library(runtime-only SHARED "$<FILTER:$<TARGET_OBJECTS:hunch_library>,EXCLUDE,/loader\\.cpp>")
-  set_target_properties(runtime-core runtime-only PROPERTIES LINKER_LANGUAGE CXX)
-  target_link_libraries(runtime-only PRIVATE runtime-core fmt::fmt hwy::hwy Threads::Threads)
-  target_link_options(runtime-only PRIVATE LINKER:--no-undefined)
+  list(TRANSFORM layers REPLACE "(.+)"
+       "$<FILTER:$<TARGET_OBJECTS:hunch_\\1>,INCLUDE,unity_runtime|/generated/|${wanted}>")
+  add_library(runtime-only SHARED ${layers})
+  set_target_properties(runtime-only PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(runtime-only PRIVATE fmt::fmt hwy::hwy Threads::Threads)
+  target_link_options(runtime-only PRIVATE LINKER:--no-undefined LINKER:--gc-sections)
 endif()
 
 set_target_properties(hunch-kernel-check PROPERTIES EXCLUDE_FROM_ALL OFF)
@@ -71,7 +72,7 @@ if(HUNCH_TRAIN)
   list(APPEND programs "HUNCH_EXAMPLE_BINARY=$<TARGET_FILE:hunch-example>"
        "HUNCH_LIBRARY=$<TARGET_FILE:hunch_library>" "HUNCH_BUILD=${PROJECT_BINARY_DIR}")
 else()
-  # These are about the trainer, the shipped models' quality, the page or installing.
+  # These are about LibTorch, long runs, the shipped models' quality, the page or installing.
   list(FILTER scripts EXCLUDE REGEX
        "_(distil|extension|finetune|install|manual|model|python|ranks|sweep|train|web)\\.py$")
   list(APPEND programs HUNCH_TEST_LIGHT=1)

@@ -2,6 +2,8 @@
 #include "train/examples/loader.h"
 
 #include "api/tensors.h"
+#include "model/heads/move_heads.h"
+#include "model/tokens/move_tokens.h"
 #include "train/examples/training_data.h"
 #include "util/os/system.h"
 
@@ -21,7 +23,7 @@ RunConfig config_for(const hunch_encoder& encoder, std::span<const char* const> 
   const std::vector<double>& weights = config.data.weights;
   if (!weights.empty() && (weights.size() != paths.size() || std::ranges::min(weights) <= 0))
     fail("data.weights needs a weight above 0 for each of the {} paths", paths.size());
-  // Their targets are made beside their losses, which need LibTorch.
+  // The library does not give their targets.
   config.model.side_heads.clear();
   config.train.slice = config.train.micro_batch = kLargestBatch;
   return config;
@@ -33,37 +35,74 @@ std::span<const Source> part_of(const TrainingData& data, bool validation) {
   return validation ? data.validation() : data.train();
 }
 
-const Registry<SideLoss> kNoSideLosses("side loss", {});
+/// The objective's targets, and those that the library gives whatever heads a preset has.
+Objective objective_for(const RunConfig& config, const Encoder& encoder) {
+  Objective objective(config.model, config.train.losses, encoder);
+  const auto add_class = [&](const char* name, int (*class_of)(const TrainingPosition&)) {
+    objective.targets.push_back({name, [=](const TrainingPosition& position, Column& column) {
+                                   column.ints.push_back(class_of(position));
+                                 }});
+  };
+  add_class("played_token", [](const TrainingPosition& position) {
+    return position.move ? move_token(position.move->relative_to(position.side)) : -1;
+  });
+  add_class("played_squares", [](const TrainingPosition& position) {
+    return position.move ? 64 * position.move->from() + position.move->to() : -1;
+  });
+  add_class("outcome", [](const TrainingPosition& position) {
+    const auto result = position.record.own_result(position.ply);
+    return result ? static_cast<int>(*result) : -1;
+  });
+  objective.targets.push_back(
+      {"shares", [&config](const TrainingPosition& position, Column& column) {
+         append_policy_target(position, config.train.losses.policy_temperature, column.floats);
+       }});
+  objective.targets.push_back({"timed", [](const TrainingPosition& position, Column& column) {
+                                 if (!position.think_share) return;
+                                 column.ints.push_back(position.row_of(*position.move));
+                                 column.floats.push_back(*position.think_share);
+                               }});
+  return objective;
+}
 
-void add_targets(Examples& examples, TensorList& tensors) {
-  // One number for each of `rows` makes a vector, and more make a matrix.
-  const auto shape = [](size_t size, size_t rows) {
-    std::vector lengths = {static_cast<int64_t>(rows)};
-    if (size > rows) lengths.push_back(static_cast<int64_t>(size / rows));
-    return lengths;
+/// The rows that have a weight, in `ints`, and their targets, in `floats`.
+Column known_rows(const std::vector<float>& weights, const std::vector<float>& targets) {
+  Column known;
+  for (size_t row = 0; row < weights.size(); ++row) {
+    if (weights[row] == 0) continue;
+    const size_t width = targets.size() / weights.size();
+    known.ints.push_back(static_cast<int32_t>(row));
+    std::ranges::copy(std::span(targets).subspan(row * width, width),
+                      std::back_inserter(known.floats));
+  }
+  return known;
+}
+
+/// `targets` are by name. One that is not there is empty.
+void add_targets(Examples& examples, std::map<std::string, Column> targets, TensorList& tensors) {
+  const auto integers = [&](const char* name, std::vector<int32_t> values) {
+    const std::vector shape = {static_cast<int64_t>(values.size())};
+    tensors.add(name, shape, true, {{}, std::move(values)});
   };
-  const auto integers = [&](const char* name, std::vector<int32_t> values, size_t rows) {
-    const auto lengths = shape(values.size(), rows);
-    tensors.add(name, lengths, true, {{}, std::move(values)});
+  // One number for each row makes a vector, and more make a matrix.
+  const auto rows_and_values = [&](const char* rows, const char* values, Column column) {
+    std::vector shape = {static_cast<int64_t>(column.ints.size())};
+    if (column.floats.size() > column.ints.size())
+      shape.push_back(std::ssize(column.floats) / shape[0]);
+    integers(rows, std::move(column.ints));
+    tensors.add(values, shape, false, {std::move(column.floats), {}});
   };
-  const auto floats = [&](const char* name, std::vector<float> values, size_t rows) {
-    const auto lengths = shape(values.size(), rows);
-    tensors.add(name, lengths, false, {std::move(values), {}});
+  const auto known = [&](const char* weights, const char* name) {
+    return known_rows(targets[weights].floats, targets[name].floats);
   };
-  const size_t count = examples.played.size();
-  integers("first_move", examples.first_move, count);
-  integers("played", examples.played, count);
-  integers("played_token", examples.token, count);
-  integers("played_squares", examples.square_pair, count);
-  integers("outcome", examples.result, count);
-  integers("policy_rows", examples.policy_rows, examples.policy_rows.size());
-  floats("policy_shares", examples.policy_shares, examples.policy_rows.size());
-  integers("timed", examples.timed, examples.timed.size());
-  floats("think_share", examples.think_share, examples.timed.size());
-  integers("valued", examples.valued, examples.valued.size());
-  floats("values", examples.values, examples.valued.size());
-  integers("scored", examples.scored, examples.scored.size());
-  floats("scored_targets", std::move(examples.scored_targets), examples.scored.size());
+  integers("first_move", std::move(examples.first_move));
+  integers("played", std::move(examples.played));
+  for (const char* name : {"played_token", "played_squares", "outcome"})
+    integers(name, std::move(targets[name].ints));
+  rows_and_values("policy_rows", "policy_shares", known("shares", "shares"));
+  rows_and_values("timed", "think_share", std::move(targets["timed"]));
+  rows_and_values("valued", "values", known("value.known", "value"));
+  rows_and_values("scored", "scored_targets", known("action_values.weights", "action_values"));
 }
 
 }  // namespace
@@ -73,12 +112,14 @@ struct hunch_loader {  // NOLINT(readability-identifier-naming)
                uint64_t seed)
       : encoder(own),
         config(config_for(own, paths)),
+        objective(objective_for(config, *own.encoder)),
         data(config.data, scratch.path() / "data", thread_count()),
         sources(part_of(data, validation)),
-        loader(sources, *own.encoder, config, kNoSideLosses, seed, !validation) {}
+        loader(sources, *own.encoder, config, objective, seed, !validation) {}
 
   const hunch_encoder& encoder;
   RunConfig config;
+  Objective objective;
   ScratchFolder scratch;
   TrainingData data;
   std::span<const Source> sources;
@@ -107,8 +148,12 @@ hunch_tensors* hunch_loader_batch(const hunch_loader* loader, uint64_t first, si
     ThreadPool this_thread(1);
     Examples examples =
         std::move(given(loader, "the loader")->loader.load(first, count, this_thread)[0]);
+    std::map<std::string, Column> targets;
+    auto column = examples.batch.columns.end() - std::ssize(loader->objective.targets);
+    for (const Target& target : loader->objective.targets)
+      targets[target.name] = std::move(*column++);
     auto tensors = std::make_unique<TensorList>(loader->encoder, std::move(examples.batch));
-    add_targets(examples, *tensors);
+    add_targets(examples, std::move(targets), *tensors);
     return tensors.release();
   });
 }

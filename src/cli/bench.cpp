@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 #include "cli/common/flags.h"
 #include "cli/common/output.h"
-#include "cli/train.h"
 #include "eval/speed.h"
 #include "model/encoder.h"
 #include "runtime/kernels/kernels.h"
+#include "train/request.h"
 
 namespace hunch {
 namespace {
@@ -88,9 +88,9 @@ Json time_predictions(const BenchFlags& options) {
 }
 
 void run(const BenchFlags& options) {
-  print_report(options.loader.data.empty() ? time_predictions(options)
-                                           : run_loader_benchmark(options.loader),
-               options.json);
+  print_report(
+      options.loader.data.empty() ? time_predictions(options) : time_loader(options.loader),
+      options.json);
 }
 
 }  // namespace

@@ -30,6 +30,9 @@ void add_sweep_command(CLI::App& app);
 void add_train_command(CLI::App& app);
 void add_uci_command(CLI::App& app);
 
+/// The program's arguments, without its name.
+std::vector<std::string>& program_arguments();
+
 /// What `hunch` does when given no command.
 void run_default_command();
 

@@ -4,7 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/common/output.h"
-#include "cli/train.h"
+#include "train/cluster.h"
 #include "util/os/system.h"
 #include "util/progress.h"
 #include "util/text.h"
@@ -68,6 +68,15 @@ std::vector<std::string> words_to_parse() {
   return words;
 }
 
+[[noreturn]] void hand_over_to_trainer(const NeedsCluster& reason) {
+  const fs::path trainer = executable_path().replace_filename("hunch-train");
+  if (!fs::exists(trainer)) {
+    fail("{}, which is not in {}; the conda package has it, and `./run build` makes it",
+         reason.what(), trainer.parent_path().string());
+  }
+  hand_over(trainer, program_arguments());
+}
+
 int run(int argc, char** argv) {
   prepare_process();
   program_arguments().assign(argv + std::min(argc, 1), argv + argc);
@@ -93,6 +102,8 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     note(usage_message(app, error));
     return kWrongUsage;
+  } catch (const NeedsCluster& reason) {
+    hand_over_to_trainer(reason);
   }
   if (app.get_subcommands().empty()) run_default_command();
   return 0;

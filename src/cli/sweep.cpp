@@ -1,7 +1,7 @@
+#include "sweep/sweep.h"
 #include "cli/commands.h"
 #include "cli/common/flags.h"
 #include "cli/common/output.h"
-#include "cli/train.h"
 
 namespace hunch {
 namespace {
@@ -34,7 +34,7 @@ void add_flags(CLI::App& command, SweepFlags& options) {
 }
 
 void run(const SweepFlags& options) {
-  const Json report = run_sweep(options.request);
+  const Json report = sweep(options.request);
   Json counts = {{"report", report["report"]}, {"finished", 0}};
   for (const Json& each : report["runs"]) {
     const std::string status = each["status"];

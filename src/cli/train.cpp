@@ -1,8 +1,7 @@
-#include "cli/train.h"
-
 #include "cli/commands.h"
 #include "cli/common/flags.h"
 #include "cli/common/output.h"
+#include "train/request.h"
 
 namespace hunch {
 namespace {
@@ -63,8 +62,7 @@ void run(const TrainFlags& options) {
     request.folder = fs::path("runs") / name;
   }
   request.arguments = program_arguments();
-  if (const Json summary = run_training(request); !summary.is_null())
-    print_report(summary, options.json);
+  if (const Json summary = train(request); !summary.is_null()) print_report(summary, options.json);
 }
 
 }  // namespace

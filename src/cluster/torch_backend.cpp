@@ -1,62 +1,121 @@
+#include "cluster/torch_backend.h"
+
 #include <ATen/ATen.h>
 #include <c10/core/DeviceGuard.h>
 
 #include <cmath>
 
-#include "cluster/gradients.h"
-#include "cluster/losses.h"
+#include "cluster/torch_optimizer.h"
 #include "torch/cuda.h"
+#include "torch/device.h"
 #include "torch/forward.h"
+#include "train/learning/slice_metrics.h"
 
 namespace hunch {
 namespace {
 
-class DeviceGradients : public Gradients {
+class TorchBackend : public Backend {
  public:
-  explicit DeviceGradients(const Student& student)
-      : s_(student),
-        device_(s_.weights[0].device()),
-        dtype_(s_.config.uses_fp16()   ? at::kHalf
-               : s_.config.uses_bf16() ? at::kBFloat16
-                                       : at::kFloat),
-        all_(at::zeros({s_.graph.parameter_count()}, s_.weights[0].options())),
+  TorchBackend(const BackendSetup& setup, const Tensors& weights)
+      : setup_(setup),
+        graph_(setup.objective.graph),
+        device_(find_device(setup.config.device, setup.ranks.local_rank)),
+        dtype_(setup.config.uses_fp16()   ? at::kHalf
+               : setup.config.uses_bf16() ? at::kBFloat16
+                                          : at::kFloat),
+        all_(at::zeros({graph_.parameter_count()}, at::device(device_))),
         generator_(at::globalContext().defaultGenerator(device_).clone()),
-        scale_(dtype_ == at::kHalf ? kFirstScale : 1) {
-    // Autograd adds to a gradient that is already there, so all of them land in one tensor.
+        scale_(dtype_ == at::kHalf ? kFirstScale : 1),
+        advice_(fmt::format("lower train.micro_batch, as with --set train.micro_batch={}, which "
+                            "does not change the result",
+                            std::max(1, setup.config.micro_batch / 2))) {
     int64_t offset = 0;
-    for (const at::Tensor& weight : s_.weights) {
-      parts_.push_back(all_.narrow(0, offset, weight.numel()).view(weight.sizes()));
+    for (const at::Tensor& weight : torch_parameters(graph_, weights, device_)) {
+      const size_t i = leaves_.size();
+      const bool adam = setup.optimizer_of(i) == Optimizer::AdamW;
+      kept_.push_back({weight, weight.clone(), at::zeros_like(weight),
+                       adam ? at::zeros_like(weight) : at::Tensor()});
+      // Autograd adds to a gradient that is already there, so all of them land in one tensor.
+      gradients_.push_back(all_.narrow(0, offset, weight.numel()).view(weight.sizes()));
       offset += weight.numel();
-      leaves_.push_back(weight.detach().requires_grad_(!s_.frozen[leaves_.size()]));
-      leaves_.back().mutable_grad() = parts_.back();
+      leaves_.push_back(weight.detach().requires_grad_(!setup.frozen[i]));
+      leaves_.back().mutable_grad() = gradients_.back();
     }
   }
 
   void stage(Examples& slice) const override {
     use_one_torch_thread();
     const c10::DeviceGuard guard(device_);
-    TorchInputs inputs = torch_inputs(s_.graph, slice.batch, dtype_);
+    TorchInputs inputs = torch_inputs(graph_, slice.batch, dtype_);
     for (at::Tensor& tensor : inputs.tensors) {
       if (device_.is_cuda() && tensor.defined()) tensor = tensor.pin_memory();
     }
     slice.staged = std::make_shared<const TorchInputs>(std::move(inputs));
   }
 
+  double sum_gradients(std::span<const Examples> slices, int64_t step, Metrics& metrics) override {
+    return minding_memory(advice_, [&] { return sum_at_a_safe_scale(slices, step, metrics); });
+  }
+
+  void update(size_t i, const Change& change) override {
+    use_one_torch_thread();
+    const auto& [weight, average, mean, variance] = kept_[i];
+    const Optimizer optimizer = setup_.optimizer_of(i);
+    const at::Tensor gradient = gradients_[i].mul_(change.gradient_scale);
+    minding_memory(advice_, [&] {
+      if (optimizer == Optimizer::AdamW) {
+        adamw_update(weight, gradient, mean, variance, change.rate, change.weight_decay,
+                     change.step, setup_.config.adam_beta2);
+      } else {
+        muon_update(weight, gradient, mean, change.rate, change.weight_decay,
+                    dtype_ == at::kBFloat16 ? dtype_ : at::kFloat,
+                    optimizer == Optimizer::Aurora ? orthogonalize_evenly : orthogonalize);
+      }
+    });
+    average.lerp_(weight, change.average_rate);
+  }
+
+  Metrics evaluate(std::span<const Examples> slices) const override {
+    const c10::DeviceGuard guard(device_);
+    std::vector<at::Tensor> averages;
+    averages.reserve(kept_.size());
+    for (size_t i = 0; i < kept_.size(); ++i) averages.push_back(tensor(Kept::Average, i));
+    Metrics metrics;
+    for (const Examples& slice : slices)
+      minding_memory(advice_, [&] { loss(averages, slice, {}, metrics); });
+    return metrics;
+  }
+
+  Tensor read(Kept kept, size_t i) const override { return from_torch(tensor(kept, i)); }
+
+  void write(Kept kept, size_t i, const Tensor& given) override {
+    tensor(kept, i).copy_(to_torch(given));
+  }
+
+ private:
+  static constexpr double kFirstScale = 65536;
+  static constexpr double kLeastScale = 1.0 / 1024;
+  static constexpr int kStepsToGrow = 1000;
+
+  const at::Tensor& tensor(Kept kept, size_t i) const {
+    return kept_[i][static_cast<size_t>(kept)];
+  }
+
   /// In fp16, the loss is scaled up so that small gradients survive. A step that overflows is taken
   /// again at half the scale, so no examples are lost and a checkpoint need not hold the scale.
-  double sum(std::span<const Examples> slices, int64_t step, Metrics& metrics) override {
+  double sum_at_a_safe_scale(std::span<const Examples> slices, int64_t step, Metrics& metrics) {
     const c10::DeviceGuard guard(device_);
     for (;; scale_ /= 2) {
       all_.zero_();
       Metrics own;
       for (const Examples& slice : slices) {
-        generator_.set_current_seed(s_.dropout_seed(step, slice));
-        const double factor = scale_ / (dtype_ == at::kHalf ? s_.config.micro_batch : 1);
+        generator_.set_current_seed(setup_.dropout_seed(step, slice));
+        const double factor = scale_ / (dtype_ == at::kHalf ? setup_.config.micro_batch : 1);
         (loss(leaves_, slice, generator_, own) * factor).backward();
       }
-      metrics = s_.ranks.sum(own);
+      metrics = setup_.ranks.sum(own);
       reduce();
-      if (dtype_ == at::kHalf) all_.mul_(s_.config.micro_batch / scale_);
+      if (dtype_ == at::kHalf) all_.mul_(setup_.config.micro_batch / scale_);
       const auto norm = all_.norm().item<double>();
       if (dtype_ != at::kHalf) return norm;
       if (!std::isfinite(norm) && scale_ > kLeastScale && std::isfinite(metrics.means()["loss"]))
@@ -67,31 +126,22 @@ class DeviceGradients : public Gradients {
     }
   }
 
-  at::Tensor of(size_t parameter) const override { return parts_[parameter]; }
-
-  Metrics evaluate(std::span<const at::Tensor> weights,
-                   std::span<const Examples> slices) const override {
-    const c10::DeviceGuard guard(device_);
-    Metrics metrics;
-    for (const Examples& slice : slices) loss(weights, slice, {}, metrics);
-    return metrics;
-  }
-
- private:
-  static constexpr double kFirstScale = 65536;
-  static constexpr double kLeastScale = 1.0 / 1024;
-  static constexpr int kStepsToGrow = 1000;
-
   at::Tensor loss(std::span<const at::Tensor> weights, const Examples& slice,
                   const std::optional<at::Generator>& dropout, Metrics& metrics) const {
     const TorchInputs inputs =
-        (slice.staged ? *slice.staged : torch_inputs(s_.graph, slice.batch, dtype_)).to(device_);
-    return total_loss(s_.graph, forward(s_.graph, weights, inputs, {dtype_, dropout, true}), slice,
-                      s_.config, metrics);
+        (slice.staged ? *slice.staged : torch_inputs(graph_, slice.batch, dtype_)).to(device_);
+    const std::vector<at::Tensor> outputs =
+        forward(graph_, weights, inputs, {dtype_, dropout, true});
+    std::vector<Tensor> on_host(outputs.size());
+    const auto fetch = [&](size_t i) {
+      return std::span<const float>((on_host[i] = from_torch(outputs[i])).values);
+    };
+    add_slice_metrics(setup_.objective, slice, fetch, metrics);
+    return outputs[*graph_.find_output(kLossOutput)];
   }
 
   void reduce() {
-    const Ranks& ranks = s_.ranks;
+    const Ranks& ranks = setup_.ranks;
     if (ranks.size == 1) return;
     if (device_.is_cpu()) {
       ranks.sum({all_.mutable_data_ptr<float>(), static_cast<size_t>(all_.numel())});
@@ -105,21 +155,26 @@ class DeviceGradients : public Gradients {
     reducer_(all_.split(8 * Ranks::kBucket));
   }
 
-  Student s_;
+  BackendSetup setup_;
+  const Graph& graph_;
   at::Device device_;
   at::ScalarType dtype_;
-  at::Tensor all_;
-  std::vector<at::Tensor> parts_;
+  at::Tensor all_;  ///< The gradients, end to end.
+  std::vector<at::Tensor> gradients_;
   std::vector<at::Tensor> leaves_;
+  std::vector<std::array<at::Tensor, kKeptNames.size()>> kept_;
   at::Generator generator_;
   double scale_;
+  std::string advice_;  ///< For when the GPU's memory runs out.
   cuda::Reducer reducer_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gradients> gradients_on_device(const Student& student) {
-  return std::make_unique<DeviceGradients>(student);
+std::unique_ptr<Backend> make_torch_backend(const BackendSetup& setup, const Tensors& weights) {
+  use_one_torch_thread();
+  return minding_memory("the weights and the optimiser's state alone do not fit",
+                        [&] { return std::make_unique<TorchBackend>(setup, weights); });
 }
 
 }  // namespace hunch

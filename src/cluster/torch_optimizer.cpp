@@ -61,6 +61,4 @@ void adamw_update(const at::Tensor& weight, const at::Tensor& gradient, const at
   weight.sub_((mean / spread).mul_(rate / (1 - std::pow(kBeta1, step))));
 }
 
-double ema_rate(double decay, int64_t step) { return (1 - decay) / (1 - std::pow(decay, step)); }
-
 }  // namespace hunch

@@ -1,4 +1,5 @@
-// The update rules, each for one tensor. The caller keeps their state, all of it in fp32.
+// The update rules on LibTorch, each for one tensor. The caller keeps their state, all of it in
+// fp32.
 #pragma once
 
 #include <ATen/core/Tensor.h>
@@ -25,9 +26,5 @@ void muon_update(const at::Tensor& weight, const at::Tensor& gradient, const at:
 void adamw_update(const at::Tensor& weight, const at::Tensor& gradient, const at::Tensor& mean,
                   const at::Tensor& variance, double rate, double weight_decay, int64_t step,
                   double beta2 = 0.99);
-
-/// How far the average of the weights moves towards the newest ones at `step`, counted from 1.
-/// This is a moving average with bias correction: it starts as the first weights, not at zero.
-double ema_rate(double decay, int64_t step);
 
 }  // namespace hunch

@@ -4,7 +4,7 @@
 #include "convert/bytes.h"
 #include "convert/import.h"
 #include "convert/protobuf.h"
-#include "model/encoders/maia_encoders.h"
+#include "families/maia/encoders.h"
 
 namespace hunch {
 namespace {

@@ -122,6 +122,11 @@ class Exporter {
       case Op::Neighbours: return neighbours(node);
       case Op::CausalConvolution: return causal_convolution(node);
       case Op::Scan: return scan(node);
+      case Op::LogSoftmax:
+      case Op::Sum:
+      case Op::Clamp:
+      case Op::Exp:
+      case Op::LogBeta: fail("the operations of losses cannot be exported as ONNX");
     }
     return "";
   }

@@ -41,13 +41,19 @@ std::optional<Broadcast> find_broadcast(const Shape& shape, const Shape& operand
   return run;
 }
 
-Graph::Graph(std::vector<InputSpec> inputs) : inputs_(std::move(inputs)) {
-  for (const InputSpec& spec : inputs_) {
-    append({.op = Op::Input,
-            .shape = spec.shape,
-            .integer = spec.integer,
-            .index = static_cast<int>(nodes_.size())});
-  }
+Graph::Graph(std::vector<InputSpec> inputs) {
+  for (InputSpec& input : inputs) add_input(std::move(input));
+}
+
+Value Graph::add_input(InputSpec input) {
+  if (has_input(input.name))
+    fail("cannot build the network: two inputs are named '{}'", input.name);
+  input_values_.push_back(append({.op = Op::Input,
+                                  .shape = input.shape,
+                                  .integer = input.integer,
+                                  .index = static_cast<int>(inputs_.size())}));
+  inputs_.push_back(std::move(input));
+  return input_values_.back();
 }
 
 Value Graph::append(Node node) {
@@ -77,7 +83,7 @@ bool Graph::has_input(std::string_view name) const {
 
 Value Graph::input(std::string_view name) const {
   if (!has_input(name)) fail("cannot build the network: its encoder gives no input '{}'", name);
-  return static_cast<Value>(std::ranges::find(inputs_, name, &InputSpec::name) - inputs_.begin());
+  return input_values_[std::ranges::find(inputs_, name, &InputSpec::name) - inputs_.begin()];
 }
 
 Value Graph::parameter(Parameter parameter) {
@@ -270,6 +276,32 @@ Value Graph::scan(Value x, Value steps, Value rates, Value write, Value read, bo
       "a scan takes two [batch, tokens, width], [states, width] and two [batch, tokens, states]",
       operands);
   return append({.op = Op::Scan, .inputs = operands, .shape = shape(x), .reversed = reversed});
+}
+
+Value Graph::log_softmax(Value x) {
+  return append({.op = Op::LogSoftmax, .inputs = {x}, .shape = shape(x)});
+}
+
+Value Graph::sum(Value x, int axis) {
+  Shape result = shape(x);
+  require(axis >= 0 && axis < std::ssize(result), "a sum starts at one of the axes", {{x}});
+  result.erase(result.begin() + axis + 1, result.end());
+  return append({.op = Op::Sum, .inputs = {x}, .shape = with_last(result, 1), .index = axis});
+}
+
+Value Graph::clamp(Value x, float limit) {
+  return append({.op = Op::Clamp, .inputs = {x}, .shape = shape(x), .scalar = limit});
+}
+
+Value Graph::exp(Value x) { return append({.op = Op::Exp, .inputs = {x}, .shape = shape(x)}); }
+
+Value Graph::log_beta(Value pairs) {
+  require(shape(pairs).back() == 2, "log_beta takes [..., 2]", {{pairs}});
+  return append({.op = Op::LogBeta, .inputs = {pairs}, .shape = with_last(shape(pairs), 1)});
+}
+
+void Graph::mark_precise_after(Value last) {
+  for (Node& each : std::span(nodes_).subspan(last + 1)) each.precise = true;
 }
 
 void Graph::mark_policy_after(Value last) {

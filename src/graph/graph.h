@@ -39,9 +39,15 @@ enum class Op : uint8_t {
   Neighbours,
   CausalConvolution,
   Scan,
+  // The operations of losses.
+  LogSoftmax,
+  Sum,
+  Clamp,
+  Exp,
+  LogBeta,
 };
 
-inline constexpr int kOpCount = static_cast<int>(Op::Scan) + 1;
+inline constexpr int kOpCount = static_cast<int>(Op::LogBeta) + 1;
 
 enum class Activation : uint8_t { None, Relu, Gelu, Silu, Sigmoid, Tanh, Softplus };
 
@@ -84,15 +90,16 @@ struct Node {
   bool integer = false;
   bool constant = false;  ///< Does not depend on any Input.
 
-  int index = 0;     ///< Input: the column. Parameter: which. Concat, Slice: the axis.
+  int index = 0;     ///< Input: the column. Parameter: which. Concat, Slice, Sum: the axis.
   int64_t size = 0;  ///< Attention: heads. Slice: the start.
-  float scalar = 0;  ///< Norm: epsilon. Attention, Scale: the factor. Dropout: the rate.
+  /// Norm: epsilon. Attention, Scale: the factor. Dropout: the rate. Clamp: the limit.
+  float scalar = 0;
   Activation activation = Activation::None;
   NormKind norm = NormKind::Layer;
   bool causal = false;
   bool reversed = false;
   bool transposed = false;
-  bool precise = false;    ///< Linear: stays in fp32 whatever the rest runs in.
+  bool precise = false;    ///< Stays in fp32 whatever the rest runs in.
   bool in_policy = false;  ///< Linear: does so in play, but need not in training.
   std::vector<int32_t> indices = {};
 };
@@ -128,7 +135,10 @@ class Graph {
   /// Inputs are numbered as a Batch's columns, in this order.
   explicit Graph(std::vector<InputSpec> inputs = {});
 
-  /// An Error if there is no such input.
+  /// Adds an input, which is the next column of a Batch.
+  Value add_input(InputSpec input);
+
+  /// An Error if there is no such input. For those given to the constructor, it is also the column.
   Value input(std::string_view name) const;
   bool has_input(std::string_view name) const;
   /// Asking twice for one name gives the same parameter.
@@ -179,6 +189,22 @@ class Graph {
   /// and the result is the sum of h * read over the states. No step or rate may be negative.
   Value scan(Value x, Value steps, Value rates, Value write, Value read, bool reversed);
 
+  // Losses are made of these and of the operations above. They have no form in ONNX.
+
+  /// Over the last axis.
+  Value log_softmax(Value x);
+  /// Over the axes from `axis` on, which become one axis of size 1.
+  Value sum(Value x, int axis = 0);
+  /// Holds each value between -limit and limit.
+  Value clamp(Value x, float limit);
+  Value exp(Value x);
+  /// [..., 2] to [..., 1]: the logarithm of Euler's Beta function of two positive numbers. It is
+  /// worked out in double precision, since its terms are far larger than their sum.
+  Value log_beta(Value pairs);
+
+  /// Keeps all that has been built since `last` in fp32.
+  void mark_precise_after(Value last);
+
   /// Says that what has been built since `last` is the policy head.
   void mark_policy_after(Value last);
 
@@ -193,6 +219,8 @@ class Graph {
   std::span<const Output> outputs() const { return outputs_; }
   const Node& node(Value value) const { return nodes_[value]; }
   Shape shape(Value value) const { return nodes_[value].shape; }
+  /// Of the input that is a Batch's column number `column`.
+  Value input_at(size_t column) const { return input_values_[column]; }
   /// The size of the last axis.
   int64_t width(Value value) const { return nodes_[value].shape.back().size; }
   std::optional<size_t> find_output(std::string_view name) const;
@@ -209,6 +237,7 @@ class Graph {
   void require(bool condition, std::string_view rule, std::span<const Value> operands) const;
 
   std::vector<InputSpec> inputs_;
+  std::vector<Value> input_values_;
   std::vector<Parameter> parameters_;
   std::vector<Node> nodes_;
   std::vector<Output> outputs_;

@@ -24,6 +24,17 @@ std::vector<int> parse_ratings(const std::string& text) {
   return ratings;
 }
 
+/// Without the parts' keys that are at their defaults, so that a build which lacks a family still
+/// opens the models that do not use it.
+Json stored_spec(const ModelSpec& spec) {
+  Json stored = write_settings(spec);
+  const Json usual = write_settings(ModelSpec{});
+  for (const PartSetting& setting : model_part_settings()) {
+    if (stored[setting.key] == usual[setting.key]) stored.erase(setting.key);
+  }
+  return stored;
+}
+
 }  // namespace
 
 Model parse_model(std::string_view bytes, const std::string& name) {
@@ -109,7 +120,7 @@ Model load_model(const std::string& name_or_path) {
 void save_model(const Model& model, const fs::path& path) {
   TensorFile file{
       model.weights,
-      {{"spec", to_text(write_settings(model.spec))}, {"training", to_text(model.training)}}};
+      {{"spec", to_text(stored_spec(model.spec))}, {"training", to_text(model.training)}}};
   if (model.calibration) file.metadata["calibration"] = to_text(model.calibration->to_json());
   file.metadata["precision"] = kPrecisionNames[static_cast<size_t>(model.precision)];
   if (!model.precision_trial.empty())

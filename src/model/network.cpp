@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
-#include "model/heads.h"
-#include "model/maia.h"
-#include "model/trunks/trunks.h"
-#include "model/value_bins.h"
+#include "model/family.h"
+#include "model/heads/game_heads.h"
+#include "model/heads/move_heads.h"
+#include "model/layers.h"
+#include "model/squares/settings.h"
+#include "model/trunks/transformer.h"
 
 namespace hunch {
 namespace {
@@ -20,30 +22,17 @@ HeadInput head_input(Graph& graph, const ModelSpec& spec, const std::string& nor
   return {tokens, stream.condition ? graph.concat({summary, *stream.condition}, 1) : summary};
 }
 
-bool is_maia(const Graph& graph) { return graph.has_input("planes") || graph.has_input("boards"); }
-
 /// Names the setting that cannot work, where the graph could only name a shape.
 void check_spec(const ModelSpec& spec, const Graph& graph, const Encoder& encoder) {
-  const auto refuse = [&](bool wanted, std::string_view key) {
-    if (wanted) fail("model.{} does not fit model.encoder = '{}'", key, spec.encoder);
-  };
-  refuse(!graph.has_input("extra_features") && !spec.extra_features.empty(), "extra_features");
-  refuse(!graph.has_input("history_marks") && !spec.history, "history");
-  if (!graph.has_input("position_moves")) {
-    refuse(spec.motifs, "motifs");
-    refuse(spec.move_messages, "move_messages");
-    refuse(spec.attack_messages > 0, "attack_messages");
-    refuse(spec.move_context, "move_context");
-  }
-  if (is_maia(graph)) {
-    // Their networks are fixed but for their sizes.
-    const Json usual = write_settings(ModelSpec{});
-    const Json given = write_settings(spec);
-    for (const char* key : {"time_head", "result_head", "film", "gated_ffn", "policy",
-                            "policy_block", "value_block", "future_plies", "iterations",
-                            "value_head", "action_values", "trunk", "pooling", "side_heads"}) {
-      refuse(given[key] != usual[key], key);
-    }
+  const auto refuse = [&](bool given, std::string_view key) { refuse_setting(spec, given, key); };
+  if (!graph.has_input("pieces")) {
+    const auto squares = spec.parts.get<SquareSettings>();
+    refuse(!squares.extra_features.empty(), "extra_features");
+    refuse(!squares.history, "history");
+    refuse(squares.motifs, "motifs");
+    refuse(squares.move_messages, "move_messages");
+    refuse(squares.attack_messages > 0, "attack_messages");
+    refuse(squares.move_context, "move_context");
   }
   if (encoder.reads_whole_game()) {
     refuse(trunks().at(spec.trunk) != transformer_trunk, "trunk");
@@ -57,30 +46,41 @@ void check_spec(const ModelSpec& spec, const Graph& graph, const Encoder& encode
     refuse(spec.dynamic_bias > 0, "dynamic_bias");
     refuse(spec.film, "film");
     refuse(spec.history_planes > 0, "history_planes");
-    refuse(spec.future_plies > 0, "future_plies");
     refuse(spec.time_head, "time_head");
   }
   refuse(encoder.row_per_move() && spec.result_head, "result_head");
-  refuse(encoder.row_per_move() && spec.value_head, "value_head");
-  if (!spec.has_policy() && (spec.time_head || spec.action_value_head() == ActionValueHead::None)) {
+  if (!spec.has_policy() && (spec.time_head || !spec.has_action_values())) {
     fail("without a policy, a model needs model.action_values and can have no time head");
   }
-  const ValueBins check_names(spec);
 }
 
-void add_trunk_and_heads(Graph& graph, const ModelSpec& spec, const Encoder& encoder) {
-  const Stream trunk = build_trunk(graph, spec, encoder);
+}  // namespace
+
+void refuse_setting(const ModelSpec& spec, bool given, std::string_view key) {
+  if (given) fail("model.{} does not fit model.encoder = '{}'", key, spec.encoder);
+}
+
+Stream Encoder::embed(Graph& graph, const ModelSpec& spec) const {
+  constexpr float kDeviation = 0.5F;
+  const Value x = embedding(graph, "embed.tokens", "tokens", spec.width, kDeviation);
+  const Value places =
+      graph.has_input("places")
+          ? embedding(graph, "embed.places", "places", spec.width, kDeviation)
+          : graph.parameter({"embed.places.weight", {graph.shape(x)[1], spec.width}, {kDeviation}});
+  return {graph.add(x, places), {}, first_square()};
+}
+
+void Encoder::build(Graph& graph, const ModelSpec& spec) const {
+  const Stream trunk = trunks().at(spec.trunk)(graph, spec, embed(graph, spec));
   const HeadInput shared =
       head_input(graph, spec, "final_norm",
                  spec.policy_block ? transformer_block(graph, spec, "policy.block", trunk) : trunk);
   add_move_heads(graph, spec, shared);
   graph.mark_policy_after(shared.summary);
-  if (spec.value_head) graph.output(kValueOutput, value_head(graph, shared));
-  if (!encoder.row_per_move())
+  for (const auto& [name, head] : heads_of(spec))
+    graph.output(name, head->build(graph, spec, shared), head->chance_to_win == nullptr);
+  if (!row_per_move())
     graph.output(kEmbeddingOutput, graph.slice(shared.summary, 1, 0, spec.width));
-  if (spec.future_plies > 0) graph.output(kFutureOutput, future_head(graph, spec, shared), true);
-  for (const std::string& name : spec.side_heads)
-    graph.output(name, side_heads().at(name)(graph, spec, shared), true);
   if (!spec.result_head && !spec.time_head) return;
 
   // The time head never shapes the trunk. Without a value block, the result head does.
@@ -99,16 +99,10 @@ void add_trunk_and_heads(Graph& graph, const ModelSpec& spec, const Encoder& enc
   }
 }
 
-}  // namespace
-
 Graph build_network(const ModelSpec& spec, const Encoder& encoder) {
   Graph graph(encoder.inputs());
   check_spec(spec, graph, encoder);
-  if (is_maia(graph)) {
-    (graph.has_input("planes") ? build_maia1 : build_maia3)(graph, spec);
-  } else {
-    add_trunk_and_heads(graph, spec, encoder);
-  }
+  encoder.build(graph, spec);
   return graph;
 }
 
@@ -121,7 +115,7 @@ Graph build_step_network(const ModelSpec& spec, const Encoder& encoder) {
       inputs.push_back({past_input(output.name), whole.shape(output.value)});
   }
   Graph graph(std::move(inputs));
-  add_trunk_and_heads(graph, spec, encoder);
+  encoder.build(graph, spec);
   return graph.for_play();
 }
 

@@ -8,7 +8,7 @@
 
 namespace hunch {
 
-// The outputs that losses and predictions look for.
+// The outputs that every family shares. A family's own heads name theirs.
 
 /// [moves, 1]: the log-probability of each legal move.
 inline constexpr std::string_view kPolicyOutput = "policy";
@@ -16,26 +16,9 @@ inline constexpr std::string_view kPolicyOutput = "policy";
 inline constexpr std::string_view kResultOutput = "result";
 /// [moves, 2]: a Beta distribution over the share of the clock that each move takes (think_time.h).
 inline constexpr std::string_view kTimeOutput = "time";
-/// [batch, plies, 4096]: logits of 64 * from + to for the plies after the played move. Training
-/// only.
-inline constexpr std::string_view kFutureOutput = "future";
 /// [batch, width]: the mean of the tokens that the policy reads.
 inline constexpr std::string_view kEmbeddingOutput = "embedding";
 
-/// [batch, 1]: the position's squashed_value() (action_value.h).
-inline constexpr std::string_view kValueOutput = "value";
-/// [moves, 2]: each move's value, directly (action_value.h).
-inline constexpr std::string_view kActionValueOutput = "action_values";
-/// [moves, bins]: logits of each move's value, as a class (value_bins.h).
-inline constexpr std::string_view kValueBinsOutput = "value_bins";
-/// [batch, classes]: logits of the parts of a move, from White's side and legal or not, which some
-/// policies are put together from.
-inline constexpr std::string_view kFromOutput = "from";
-inline constexpr std::string_view kToOutput = "to";
-inline constexpr std::string_view kPairOutput = "pair";
-inline constexpr std::string_view kPromotionOutput = "promotion";
-/// [batch, 1968]: logits of every move that chess allows, by move_token(), legal here or not.
-inline constexpr std::string_view kVocabularyOutput = "vocabulary";
 /// [1, tokens, width]: a causal model's outputs with this prefix are the keys and values of the
 /// tokens that it was given.
 inline constexpr std::string_view kCacheOutputs = "cache.";
@@ -50,6 +33,9 @@ inline std::string past_input(std::string_view output) {
 inline Sizes sizes_of_position(const Encoder& encoder, int moves = 32) {
   return {.batch = encoder.row_per_move() ? moves : 1, .moves = moves, .sequence = 63};
 }
+
+/// If `given`, an Error that says that the key of [model] does not fit the spec's encoder.
+void refuse_setting(const ModelSpec& spec, bool given, std::string_view key);
 
 /// The whole network for training. Graph::for_play() prunes it.
 Graph build_network(const ModelSpec& spec, const Encoder& encoder);

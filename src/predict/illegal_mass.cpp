@@ -4,7 +4,7 @@
 #include <bitset>
 #include <cmath>
 
-#include "model/network.h"
+#include "model/family.h"
 #include "runtime/kernels/kernels.h"
 
 namespace hunch {
@@ -14,16 +14,15 @@ constexpr size_t kMostClasses = 64 * 64;
 
 }  // namespace
 
-IllegalMassReader::IllegalMassReader(const Graph& graph) {
-  for (const auto& [name, rows] : {std::pair{kFromOutput, "move_from"},
-                                   {kToOutput, "move_to"},
-                                   {kPairOutput, "move_pair"},
-                                   {kVocabularyOutput, "move_token"}}) {
-    if (const auto output = graph.find_output(name)) {
-      parts_.push_back({*output, static_cast<size_t>(graph.input(rows)),
-                        static_cast<size_t>(graph.width(graph.outputs()[*output].value))});
-    }
+IllegalMassReader::IllegalMassReader(const ModelSpec& spec, const Graph& graph) {
+  for (const MovePart& part : policy_heads().at(spec.policy).parts) {
+    const size_t output = *graph.find_output(part.output);
+    parts_.push_back({output, static_cast<size_t>(graph.input(part.rows)),
+                      static_cast<size_t>(graph.width(graph.outputs()[output].value))});
   }
+  size_t classes = 1;
+  for (const Part& part : parts_) classes *= part.classes;
+  if (classes > kMostClasses) fail("a policy's parts may have {} classes together", kMostClasses);
 }
 
 std::optional<IllegalMass> IllegalMassReader::read(const Batch& batch, const Outputs& outputs,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "graph/executor.h"
+#include "model/spec.h"
 #include "predict/predictor.h"
 
 namespace hunch {
@@ -11,7 +12,7 @@ namespace hunch {
 /// Finds what a policy that was never told the rules gives to moves that break them.
 class IllegalMassReader {
  public:
-  explicit IllegalMassReader(const Graph& graph);
+  IllegalMassReader(const ModelSpec& spec, const Graph& graph);
 
   /// For the batch's position `row`, whose `moves` legal moves start at `first_move`. Nothing if
   /// the policy chooses among legal moves only.

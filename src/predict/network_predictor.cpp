@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/action_value.h"
+#include "model/family.h"
+#include "model/heads/move_heads.h"
 #include "model/network.h"
 #include "model/think_time.h"
-#include "model/value_bins.h"
 #include "predict/caching_executor.h"
 #include "predict/finishing.h"
 #include "predict/illegal_mass.h"
@@ -77,13 +77,13 @@ class NetworkPredictor : public Predictor {
       : name_(fmt::format("{} ({})", name, model.identity().substr(0, 8))),
         encoder_(make_encoder(model.spec)),
         engine_trained_(model.spec.engine_trained),
-        bins_(model.spec),
+        action_values_(make_action_values(model.spec)),
         calibration_(model.calibration),
         sketches_(model.game_sketches),
         ratings_(model.ratings),
         told_(options.result),
         executors_(make_executors(model, *encoder_, options)),
-        illegal_(executors_[0]->graph()) {
+        illegal_(model.spec, executors_[0]->graph()) {
     const Graph& graph = executors_[0]->graph();
     const bool alone =
         encoder_->row_per_move() || encoder_->reads_whole_game() || executors_.size() > 1;
@@ -95,9 +95,12 @@ class NetworkPredictor : public Predictor {
     result_ = graph.find_output(kResultOutput);
     time_ = graph.find_output(kTimeOutput);
     embedding_ = graph.find_output(kEmbeddingOutput);
-    value_ = graph.find_output(kValueOutput);
-    action_values_ = graph.find_output(kActionValueOutput);
-    value_bins_ = graph.find_output(kValueBinsOutput);
+    if (action_values_) move_values_ = graph.find_output(action_values_->output());
+    for (const auto& [head_name, head] : heads_of(model.spec)) {
+      if (head->chance_to_win == nullptr) continue;
+      value_ = graph.find_output(head_name);
+      chance_to_win_ = head->chance_to_win;
+    }
   }
 
   std::string name() const override { return name_; }
@@ -150,12 +153,11 @@ class NetworkPredictor : public Predictor {
         read_moves(outputs, move_row, queries[i], prediction.moves);
         prediction.illegal = illegal_.read(batch, outputs, row, move_row, prediction.moves.size());
         if (embedding_) {
-          const size_t width = outputs[*embedding_].size() / batch.sizes.batch;
-          const float* values = outputs[*embedding_].data() + row * width;
-          prediction.embedding.assign(values, values + width);
+          const auto values = row_of(outputs, *embedding_, row);
+          prediction.embedding.assign(values.begin(), values.end());
         }
         if (const auto& value = prediction.moves[0].value) prediction.wdl = Wdl::of_chance(*value);
-        if (value_) prediction.wdl = Wdl::of_chance(chance_of_value(outputs[*value_][row]));
+        if (value_) prediction.wdl = Wdl::of_chance(chance_to_win_(row_of(outputs, *value_, row)));
         if (result_) prediction.wdl = to_wdl(outputs[*result_].data() + 3 * row);
         move_row += prediction.moves.size();
         ++row;
@@ -167,28 +169,23 @@ class NetworkPredictor : public Predictor {
     }
   }
 
-  /// A move's chance to win, carried a little beyond 0 and 1 by a near mate.
-  std::optional<double> worth_of(const Outputs& outputs, size_t row,
-                                 std::optional<double>& chance) const {
-    constexpr double kMateWorth = 0.1;
-    if (action_values_) {
-      const float* head = outputs[*action_values_].data() + 2 * row;
-      chance = 1 / (1 + std::exp(-double{head[0]}));
-      return *chance + kMateWorth * std::clamp(head[1], -1.0F, 1.0F);
-    }
-    if (!value_bins_) return std::nullopt;
-    const double worth =
-        bins_.worth(std::span(outputs[*value_bins_]).subspan(row * bins_.size(), bins_.size()));
-    chance = std::clamp(worth, 0.0, 1.0);
-    return worth;
+  std::span<const float> row_of(const Outputs& outputs, size_t output, size_t row) const {
+    const Graph& graph = executors_[0]->graph();
+    const size_t width = graph.width(graph.outputs()[output].value);
+    return std::span(outputs[output]).subspan(row * width, width);
   }
 
   void read_moves(const Outputs& outputs, size_t first, const Query& query,
                   std::span<MovePrediction> moves) const {
     constexpr double kLeastLogit = -300;
     for (size_t i = 0; i < moves.size(); ++i) {
-      const auto worth = worth_of(outputs, first + i, moves[i].value);
-      const double logit = policy_ ? outputs[*policy_][first + i] : *worth / kValueTemperature;
+      double logit = policy_ ? outputs[*policy_][first + i] : 0;
+      if (action_values_) {
+        const auto [chance, worth] =
+            action_values_->read(row_of(outputs, *move_values_, first + i));
+        moves[i].value = chance;
+        if (!policy_) logit = worth / kValueTemperature;
+      }
       if (!std::isfinite(logit)) fail("the model {} gives numbers that are not finite", name_);
       moves[i].p = std::exp(std::max(logit, kLeastLogit));
       if (!time_) continue;
@@ -211,7 +208,7 @@ class NetworkPredictor : public Predictor {
   std::string name_;
   std::unique_ptr<Encoder> encoder_;
   bool engine_trained_;
-  ValueBins bins_;
+  std::unique_ptr<ActionValues> action_values_;
   std::optional<Calibration> calibration_;
   std::vector<std::string> sketches_;
   std::vector<int> ratings_;
@@ -226,8 +223,8 @@ class NetworkPredictor : public Predictor {
   std::optional<size_t> time_;
   std::optional<size_t> embedding_;
   std::optional<size_t> value_;
-  std::optional<size_t> action_values_;
-  std::optional<size_t> value_bins_;
+  decltype(Head::chance_to_win) chance_to_win_ = nullptr;
+  std::optional<size_t> move_values_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "runtime/loss_steps.h"
 #include "runtime/tape.h"
 
 namespace hunch {
@@ -157,6 +158,11 @@ class Tape::Pass {
       case Op::Neighbours: neighbours(s, d); break;
       case Op::CausalConvolution: causal_convolution(s, d); break;
       case Op::Scan: scan(s, d); break;
+      case Op::LogSoftmax:
+      case Op::Sum:
+      case Op::Clamp:
+      case Op::Exp:
+      case Op::LogBeta: differentiate_loss_step(s, d, sum_for(s, 0)); break;
       // These have no steps.
       case Op::Input:
       case Op::Parameter:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/loss_steps.h"
 #include "util/error.h"
 
 namespace hunch {
@@ -152,6 +153,11 @@ void run_alone(const StepView& s, const Kernels& kernels, float* out, float* scr
     case Op::Scan:
       for (size_t i = 0; i < s.dim(0, 0); ++i) kernels.scan(s.scan(i), out + i * s.extent(1, 3));
       break;
+    case Op::LogSoftmax:
+    case Op::Sum:
+    case Op::Clamp:
+    case Op::Exp:
+    case Op::LogBeta: run_loss_step(s, kernels, out); break;
     // The first two are shared out. The others compute nothing, and have no steps.
     case Op::Linear:
     case Op::Attention:
@@ -175,7 +181,7 @@ void bind_inputs(const Graph& graph, const Batch& batch, std::span<Slot> values)
     const int64_t given = input.integer ? std::ssize(column.ints) : std::ssize(column.floats);
     if (given != element_count(input.shape, batch.sizes))
       fail("the input '{}' has the wrong size", input.name);
-    values[i] = {column.floats.data(), column.ints.data()};
+    values[graph.input_at(i)] = {column.floats.data(), column.ints.data()};
   }
 }
 

@@ -42,7 +42,7 @@ struct Slot {
   const int32_t* ints = nullptr;
 };
 
-/// Points the first of `values` at the batch's columns. An Error if those do not fit the graph.
+/// Points the inputs among `values` at the batch's columns. An Error if those do not fit the graph.
 void bind_inputs(const Graph& graph, const Batch& batch, std::span<Slot> values);
 
 /// One of the threads that run a step together.

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "train/request.h"
+#include "sweep/sweep.h"
 
 namespace hunch {
 

@@ -129,6 +129,11 @@ at::Tensor scan(std::span<const at::Tensor> in, bool reversed) {
   return at::stack(results, 1).to(in[0].scalar_type());
 }
 
+at::Tensor log_beta(const at::Tensor& pairs) {
+  const at::Tensor exact = pairs.to(at::kDouble);
+  return (exact.lgamma().sum(-1) - exact.sum(-1).lgamma()).to(at::kFloat);
+}
+
 /// Extends a vector with zeros.
 at::Tensor pad_rows(const at::Tensor& x, int64_t rows) {
   return x.size(0) == rows ? x : at::constant_pad_nd(x, {0, rows - x.size(0)});
@@ -194,6 +199,11 @@ class Evaluator {
       case Op::Neighbours: return neighbours(in[0]);
       case Op::CausalConvolution: return causal_convolution(in[0], like_first(1), node.reversed);
       case Op::Scan: return scan(in, node.reversed);
+      case Op::LogSoftmax: return at::log_softmax(in[0], -1);
+      case Op::Sum: return in[0].flatten(node.index).sum(-1);
+      case Op::Clamp: return in[0].clamp(-node.scalar, node.scalar);
+      case Op::Exp: return in[0].exp();
+      case Op::LogBeta: return log_beta(in[0]);
       case Op::Detach: return in[0].detach();
       case Op::Dropout: {
         if (!options_.dropout) return in[0];
@@ -221,7 +231,8 @@ TorchInputs torch_inputs(const Graph& graph, const Batch& batch, at::ScalarType 
     if (node.op != Op::Input) continue;
     const Column& column = batch.columns[node.index];
     tensor =
-        pad_rows(node.integer ? index_tensor(column.ints) : at::tensor(column.floats).to(dtype),
+        pad_rows(node.integer ? index_tensor(column.ints)
+                              : at::tensor(column.floats).to(node.precise ? at::kFloat : dtype),
                  element_count(node.shape, inputs.padded));
   }
   return inputs;
@@ -258,6 +269,8 @@ std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> 
     operands.clear();
     for (const Value operand : node.inputs) {
       operands.push_back(--uses[operand] == 0 ? std::move(values[operand]) : values[operand]);
+      if (node.precise && !graph.node(operand).integer)
+        operands.back() = operands.back().to(at::kFloat);
     }
     const at::Tensor value = evaluator.evaluate(node, values.size(), operands);
     const std::vector<int64_t> shape = resolve(node.shape, inputs.padded);

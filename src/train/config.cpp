@@ -15,7 +15,8 @@ bool TrainConfig::uses_bf16() const {
 
 bool TrainConfig::is_native() const {
   constexpr std::array<std::string_view, 2> kNames = {"native", "libtorch"};
-  return index_of_name("training backend", backend, kNames) == 0 && !on_device();
+  return index_of_name("training backend", backend, kNames) == 0 &&
+         equals_ignoring_case(device, "cpu");
 }
 
 Optimizer TrainConfig::hidden_optimizer() const {

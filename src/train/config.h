@@ -7,6 +7,7 @@
 #include "data/selection/filter.h"
 #include "data/selection/split.h"
 #include "graph/executor.h"
+#include "model/losses/settings.h"
 #include "model/spec.h"
 
 namespace hunch {
@@ -93,16 +94,7 @@ struct TrainConfig {
   double warmup = 0.02;
   double decay = 0.7;
   double ema = 0.999;
-  double result_weight = 0.2;
-  int result_ramp_plies = 0;
-  double time_weight = 0.2;
-  double future_weight = 0.5;
-  double policy_weight = 1;
-  double policy_temperature = 0;
-  double promotion_weight = 0.1;
-  double value_weight = 1;
-  double action_value_weight = 1;
-  double hl_gauss = 0;
+  LossSettings losses;
   int patience = 0;
   std::string puzzles;
   int validation_puzzles = 1000;
@@ -112,7 +104,6 @@ struct TrainConfig {
   double checkpoint_seconds = 120;
   double adam_beta2 = 0.99;
   double final_rate = 0;
-  std::vector<double> side_weights;
   std::string backend = "native";
   int slice = 0;
   std::string device = "cpu";
@@ -147,20 +138,7 @@ struct TrainConfig {
     field("decay", decay, "Share of the budget in which it falls", Range{0, 1});
     field("ema", ema, "Decay per step of the averaged weights; 0 for no averaging",
           Range{0, 0.999999});
-    field("result_weight", result_weight, "Of the result loss, beside the policy's 1");
-    field("result_ramp_plies", result_ramp_plies,
-          "The result loss rises from nothing to full over this many plies");
-    field("time_weight", time_weight, "Of the think-time loss");
-    field("future_weight", future_weight,
-          "Of the next ply's loss; each later ply has half the last");
-    field("policy_weight", policy_weight, "Of the choice among legal moves");
-    field("policy_temperature", policy_temperature,
-          "In centipawns: spreads the target over the moves by their scores; 0 takes the best");
-    field("promotion_weight", promotion_weight, "Of a pooled policy's promotion loss");
-    field("value_weight", value_weight, "Of the position's value");
-    field("action_value_weight", action_value_weight, "Of the moves' values");
-    field("hl_gauss", hl_gauss, "The deviation of a value's target, in bins; 0 is one-hot",
-          Range{0, 1000});
+    losses.fields(field);
     field("patience", patience,
           "Stop after this many validations without a new best, and keep the best; 0 never");
     field("puzzles", puzzles, "A file of puzzles to try at each validation");
@@ -171,7 +149,6 @@ struct TrainConfig {
     field("checkpoint_seconds", checkpoint_seconds, "Seconds between checkpoints");
     field("adam_beta2", adam_beta2, "Decay of AdamW's second moment", Range{0, 0.999999});
     field("final_rate", final_rate, "The share of its peak that the rate falls to", Range{0, 1});
-    field("side_weights", side_weights, "Of the loss of each of model.side_heads; 1 if not given");
     field("backend", backend, "'native' for Hunch's own passes and optimisers, or 'libtorch'");
     field("slice", slice, "Positions in one pass; 0 for what suits the model");
     field("device", device, "'cpu', 'cuda', 'cuda:N', or 'libtorch' for the GPU's code on the CPU");
@@ -186,8 +163,8 @@ struct TrainConfig {
   /// These are Errors if the setting has an unknown name.
   bool uses_bf16() const;
   bool uses_fp16() const { return equals_ignoring_case(precision, "fp16"); }
-  bool on_device() const { return !equals_ignoring_case(device, "cpu"); }
   Precision arithmetic() const { return uses_bf16() ? Precision::Bf16 : Precision::Fp32; }
+  /// Whether Hunch's own kernels take the steps. Otherwise LibTorch does, on `device`.
   bool is_native() const;
   Optimizer hidden_optimizer() const;
   Schedule rate_schedule() const;

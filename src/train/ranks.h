@@ -8,7 +8,16 @@
 
 namespace hunch {
 
-/// The processes of one data-parallel run. MPI stays behind this class. Every rank must make the
+/// How ranks reach each other. cluster/ does it through MPI.
+class RankLink {
+ public:
+  virtual ~RankLink() = default;
+  virtual void sum(std::span<float> values) const = 0;
+  virtual std::vector<std::string> gather(std::string_view own) const = 0;
+  virtual void leave() const = 0;
+};
+
+/// The processes of one data-parallel run. Every rank must make the
 /// same calls in the same order, on its main thread.
 struct Ranks {
   /// Floats in one reduction. Several are under way at once.
@@ -18,12 +27,6 @@ struct Ranks {
   static Ranks join();
   /// Whether a launcher started this process.
   static bool launched();
-  /// Runs this program `count` times on this machine, and waits. Their failure is an Error.
-  static void launch(int count, const std::vector<std::string>& arguments);
-  /// After leave(): gives a failure to the launch() that started this rank, if one did. The rank
-  /// can then exit with 0, and mpirun adds no report of its own.
-  static bool hand_back(std::string_view failure);
-
   bool writes() const { return rank == 0; }
 
   /// Replaces the values by their sums over the ranks.
@@ -40,7 +43,7 @@ struct Ranks {
   int size = 1;
   int local_rank = 0;  ///< Among those on this machine.
   int local_size = 1;
-  bool joined = false;
+  const RankLink* link = nullptr;  ///< Null unless a launcher started this process.
 };
 
 }  // namespace hunch

@@ -40,22 +40,6 @@ struct TrainRequest {
 /// Being interrupted is an Error, thrown after the checkpoint is saved.
 Json train(const TrainRequest& request);
 
-struct SweepRequest {
-  fs::path file;
-  fs::path folder;
-  std::vector<fs::path> data;
-  std::vector<fs::path> test;
-  std::vector<std::string> assignments;
-  std::vector<double> budgets;  ///< In operations.
-  std::string device;
-  int jobs = 1;
-  int threads = 0;
-  bool report_only = false;
-};
-
-/// Does the runs that are left, writes the report, and returns it.
-Json sweep(const SweepRequest& request);
-
 struct LoaderTrial {
   std::vector<std::string> data;
   std::string preset = "hunch";

@@ -54,7 +54,7 @@ double peak_rate() {
 }  // namespace
 
 int native_slice(const RunConfig& config, const Encoder& encoder) {
-  // Smaller slices stay in the cache better, but each pays for LibTorch's losses and for reading
+  // Smaller slices stay in the cache better, but each pays for reading
   // the weights and their gradients. This was the best balance for `hunch`.
   constexpr double kFloatsKept = 12 << 20;
   constexpr double kLeast = 4;
@@ -75,7 +75,7 @@ Json estimate_run(const RunConfig& config, double positions, const RunHardware& 
   constexpr double kShareOfPeak = 0.7;
   constexpr double kFlopsPerKeptFloat = 120;
   constexpr double kFlopsPerParameter = 400;
-  constexpr double kProgramBytes = 250e6;
+  constexpr double kProgramBytes = 30e6;
 
   const TrainConfig& train = config.train;
   const auto encoder = make_encoder(config.model);

@@ -1,4 +1,4 @@
-// What a run would take. `hunch` has this too, so it uses no LibTorch.
+// What a run would take.
 #pragma once
 
 #include "model/encoder.h"

@@ -3,7 +3,7 @@
 #include <future>
 
 #include "model/model.h"
-#include "model/network.h"
+#include "train/cluster.h"
 #include "train/examples/training_data.h"
 #include "train/learning/learner.h"
 #include "train/request.h"
@@ -53,17 +53,17 @@ class Trainer {
         config_(folder_.config()),
         recipe_(config_.train),
         pool_(threads_of_rank(request.threads, ranks)),
-        loader_pool_(recipe_.on_device()
-                         ? pool_.size()
-                         : (pool_.size() + kLearnersPerLoader - 1) / kLearnersPerLoader),
+        loader_pool_(recipe_.is_native()
+                         ? (pool_.size() + kLearnersPerLoader - 1) / kLearnersPerLoader
+                         : pool_.size()),
         data_(config_.data, folder_.dataset(), pool_.size(), folder_.has_its_games()),
         encoder_(make_encoder(config_.model)),
-        graph_(build_network(config_.model, *encoder_)),
-        loader_(data_.train(), *encoder_, config_, side_losses(), recipe_.seed, true),
-        model_(starting_model(config_, graph_, folder_.parent(), data_.train())),
-        learner_(graph_, recipe_, std::exchange(model_.weights, {}), pool_,
-                 mup_factors(config_, graph_), ranks),
-        validator_(config_, data_, *encoder_, pool_, ranks),
+        objective_(config_.model, recipe_.losses, *encoder_),
+        loader_(data_.train(), *encoder_, config_, objective_, recipe_.seed, true),
+        model_(starting_model(config_, objective_.graph, folder_.parent(), data_.train())),
+        learner_(objective_, recipe_, std::exchange(model_.weights, {}), pool_,
+                 mup_factors(config_, objective_.graph), ranks),
+        validator_(config_, data_, *encoder_, objective_, pool_, ranks),
         steps_(recipe_.steps) {
     if (recipe_.epochs > 0) {
       // Of one player's games, half the positions are theirs.
@@ -142,7 +142,7 @@ class Trainer {
     note(
         fmt::format("{} parameters in {} on {}; {} positions from {} games, and {} games "
                     "for validation",
-                    with_commas(graph_.parameter_count()), recipe_.precision, workers(),
+                    with_commas(objective_.graph.parameter_count()), recipe_.precision, workers(),
                     with_commas(total(data_.train(), &Selection::positions)),
                     with_commas(total(data_.train(), &Selection::games)),
                     with_commas(total(data_.validation(), &Selection::games))));
@@ -152,7 +152,7 @@ class Trainer {
 
   std::string workers() const {
     const std::string each =
-        recipe_.on_device() ? recipe_.device : fmt::format("{} thread(s)", pool_.size());
+        recipe_.is_native() ? fmt::format("{} thread(s)", pool_.size()) : recipe_.device;
     return ranks_.size == 1 ? each : fmt::format("{} ranks with {} each", ranks_.size, each);
   }
 
@@ -344,7 +344,7 @@ class Trainer {
   ThreadPool loader_pool_;
   TrainingData data_;
   std::unique_ptr<Encoder> encoder_;
-  Graph graph_;
+  Objective objective_;
   Loader loader_;
   Model model_;  ///< As last saved.
   Learner learner_;
@@ -396,14 +396,14 @@ Json train(const TrainRequest& request) {
   if ((launching || ranks.size > 1) && std::ranges::count(request.data, "-") > 0)
     fail("several ranks cannot read games from standard input; build a dataset first");
   if (launching) {
-    Ranks::launch(request.ranks, request.arguments);
+    cluster().launch(request.ranks, request.arguments);
     return {};
   }
   const Silence silence(!ranks.writes());
   try {
     return train_on(ranks, request);
   } catch (const Error& error) {
-    if (!Ranks::hand_back(error.what())) throw;
+    if (ranks.link == nullptr || !cluster().hand_back(error.what())) throw;
     return {};
   }
 }

@@ -7,13 +7,17 @@
 #include "eval/measures/measurements.h"
 #include "eval/runner.h"
 #include "predict/network_predictor.h"
-#include "train/side_losses.h"
 
 namespace hunch {
 
 Validator::Validator(const RunConfig& config, const TrainingData& data, const Encoder& encoder,
-                     ThreadPool& pool, const Ranks& ranks)
-    : config_(config), data_(data), encoder_(encoder), pool_(pool), ranks_(ranks) {
+                     const Objective& objective, ThreadPool& pool, const Ranks& ranks)
+    : config_(config),
+      data_(data),
+      encoder_(encoder),
+      objective_(objective),
+      pool_(pool),
+      ranks_(ranks) {
   if (config.train.puzzles.empty() || !ranks.writes()) return;
   puzzles_ = draw_puzzles(
       {.inputs = {config.train.puzzles}, .filter = {}, .sample = {}, .threads = pool.size()},
@@ -42,7 +46,7 @@ Validator::Means Validator::held_out_losses(const Learner& learner) const {
   const uint64_t count = std::min<uint64_t>(config_.train.validation_positions,
                                             total(data_.validation(), &Selection::positions));
   if (count == 0) return {};
-  const Loader loader(data_.validation(), encoder_, config_, side_losses(), 0, false);
+  const Loader loader(data_.validation(), encoder_, config_, objective_, 0, false);
   Metrics metrics;
   const uint64_t piece =
       uint64_t{16} * config_.train.micro_batch * (ranks_.size > 1 ? ranks_.size : pool_.size());

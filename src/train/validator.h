@@ -17,7 +17,7 @@ class Validator {
   using Means = std::map<std::string, double>;
 
   Validator(const RunConfig& config, const TrainingData& data, const Encoder& encoder,
-            ThreadPool& pool, const Ranks& ranks);
+            const Objective& objective, ThreadPool& pool, const Ranks& ranks);
 
   /// Always on the same positions, whatever the seed. Empty if there are none. Every rank must
   /// call it.
@@ -32,6 +32,7 @@ class Validator {
   const RunConfig& config_;
   const TrainingData& data_;
   const Encoder& encoder_;
+  const Objective& objective_;
   ThreadPool& pool_;
   Ranks ranks_;
   std::optional<TestSet> puzzles_;

@@ -20,11 +20,9 @@ class Registry {
     for (const auto& [name, entry] : built_in) add(name, entry);
   }
 
-  /// For a global's initialiser, so that it happens before main() and needs no lock.
-  bool add(std::string_view name, T entry) {
+  void add(std::string_view name, T entry) {
     names_.push_back(name);
     entries_.push_back(std::move(entry));
-    return true;
   }
 
   /// An unknown name is an Error that suggests the nearest.

@@ -1,9 +1,9 @@
 // Chess GPT and its ancestors.
 #include "chess/notation.h"
-#include "model/encoders/token_encoders.h"
+#include "model/family.h"
 #include "model/network.h"
 #include "model/preset.h"
-#include "model/trunk.h"
+#include "model/tokens/move_tokens.h"
 #include "predict/network_predictor.h"
 #include "runtime/runtime.h"
 #include "support/networks.h"
@@ -110,8 +110,7 @@ class Counting : public Executor {
 };
 
 TEST(KeyValueCache, GivesTheSameAnswersForOneTokenAMove) {
-  ModelSpec spec = small("chess-gpt-moves");
-  spec.places = 32;
+  const ModelSpec spec = spec_with({"places=32"}, small("chess-gpt-moves"));
   const Model model = noisy_model(spec);
   size_t tokens = 0;
   const auto cached = make_predictor(

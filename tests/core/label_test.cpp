@@ -5,10 +5,10 @@
 #include "chess/notation.h"
 #include "data/labelling/endings.h"
 #include "data/store/game_codec.h"
-#include "model/encoders/token_encoders.h"
+#include "families/athena/value_bins.h"
 #include "model/network.h"
 #include "model/preset.h"
-#include "model/value_bins.h"
+#include "model/tokens/board_encoder.h"
 #include "support/support.h"
 #include "util/io/journal.h"
 

@@ -1,4 +1,4 @@
-#include "model/encoders/links.h"
+#include "model/squares/links.h"
 
 #include <set>
 

@@ -41,10 +41,8 @@ TEST(Graph, SharesByNameCountsAndPrunes) {
 class Encoders : public testing::TestWithParam<ModelSpec> {};
 
 INSTANTIATE_TEST_SUITE_P(All, Encoders,
-                         testing::Values(ModelSpec{.motifs = true,
-                                                   .move_messages = true,
-                                                   .attack_messages = 8,
-                                                   .move_context = true},
+                         testing::Values(spec_with({"motifs=true", "move_messages=true",
+                                                    "attack_messages=8", "move_context=true"}),
                                          ModelSpec{.encoder = "chessbook", .history_planes = 7},
                                          ModelSpec{.encoder = "board"}, ModelSpec{.encoder = "fen"},
                                          ModelSpec{.encoder = "gpt"},
@@ -69,7 +67,7 @@ TEST_P(Encoders, StayWithinTheirDeclaredInputs) {
 
 /// The rows of an input, in an order that does not depend on the order of the moves.
 std::multiset<std::vector<int32_t>> rows_of(const Game& game, std::string_view input) {
-  const auto encoder = make_encoder({.history_planes = 3, .motifs = true});
+  const auto encoder = make_encoder(spec_with({"history_planes=3", "motifs=true"}));
   Batch batch;
   encoder->append(game, {}, MoveList(game.position()), batch);
   const Graph graph(encoder->inputs());

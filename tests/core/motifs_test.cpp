@@ -1,6 +1,6 @@
 #include "chess/movegen.h"
 #include "chess/notation.h"
-#include "model/encoders/forces.h"
+#include "model/squares/forces.h"
 #include "support/support.h"
 #include "train/examples/mirror.h"
 

@@ -1,6 +1,7 @@
 // What must hold of every game, tried on seeded random ones.
 #include "chess/movegen.h"
 #include "data/store/game_codec.h"
+#include "model/family.h"
 #include "model/network.h"
 #include "predict/network_predictor.h"
 #include "support/networks.h"

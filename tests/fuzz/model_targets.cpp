@@ -2,6 +2,7 @@
 #include "convert/import.h"
 #include "convert/protobuf.h"
 #include "fuzz.h"
+#include "model/squares/settings.h"
 #include "predict/network_predictor.h"
 
 namespace hunch::fuzz {
@@ -16,12 +17,10 @@ void model(std::string_view input) {
 }
 
 Seeds model_seeds() {
+  const SquareSettings bare = {.square_features = false, .move_features = false};
   Seeds seeds = {
-      tiny_model({.time_head = true, .square_features = false, .move_features = false}),
-      tiny_model({.square_features = false,
-                  .move_features = false,
-                  .action_values = "direct",
-                  .trunk = "mamba"}),
+      tiny_model({.time_head = true, .parts = bare}),
+      tiny_model({.action_values = "direct", .trunk = "mamba", .parts = bare}),
       tiny_model(
           {.encoder = "fen", .result_head = false, .policy = "none", .action_values = "bins"})};
   // As in a file that was edited on purpose, so that the fuzzer's changes are not all caught by it.

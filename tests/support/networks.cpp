@@ -2,6 +2,7 @@
 
 #include "model/network.h"
 #include "support/support.h"
+#include "util/toml.h"
 
 namespace hunch {
 
@@ -13,6 +14,13 @@ Tensors noisy_weights(const Graph& graph, uint64_t seed) {
     for (float& value : tensor.values) value += static_cast<float>(deviation * random.normal());
   }
   return weights;
+}
+
+ModelSpec spec_with(std::initializer_list<std::string_view> changes, ModelSpec spec) {
+  Json table = Json::object();
+  for (const std::string_view change : changes) apply_assignment(table, change);
+  read_settings(table, spec);
+  return spec;
 }
 
 Model noisy_model(const ModelSpec& spec, uint64_t seed) {

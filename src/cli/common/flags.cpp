@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "cli/train.h"
+#include "train/cluster.h"
 
 namespace hunch {
 
@@ -75,7 +75,7 @@ void add_precision_flag(CLI::App& command, PredictorOptions& options) {
   const auto use_device = [&options](const std::string& device) {
     if (equals_ignoring_case(device, "cpu")) return;
     options.device = device;
-    options.make_executor = device_executors(device, options.precision);
+    options.make_executor = cluster().executors_on(device, options.precision);
   };
   // CLI11 runs these in the order that they were added, so the precision is known by then.
   command.add_option_function<std::string>(

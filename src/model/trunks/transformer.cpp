@@ -1,9 +1,12 @@
 #include <cmath>
 
+#include "model/trunks/transformer.h"
+
+#include "model/family.h"
 #include "model/layers.h"
 #include "model/network.h"
-#include "model/trunks/attention_bias.h"
-#include "model/trunks/trunks.h"
+#include "model/squares/settings.h"
+#include "model/trunks/square_bias.h"
 
 namespace hunch {
 namespace {
@@ -29,9 +32,9 @@ Value attention_layer(Graph& graph, const ModelSpec& spec, const std::string& na
     values = through_cache(graph, name + ".values", values);
   }
   if (spec.square_bias) options.bias = square_bias(graph, name, spec.heads);
-  if (spec.dynamic_bias > 0) {
-    const Value generated = dynamic_bias(graph, spec, name + ".bias", stream);
-    options.bias = options.bias ? graph.add(generated, *options.bias) : generated;
+  for (const AttentionBias bias : attention_biases()) {
+    if (const auto generated = bias(graph, spec, name + ".bias", stream))
+      options.bias = options.bias ? graph.add(*generated, *options.bias) : *generated;
   }
   return dense(graph, name + ".output", graph.attention(queries, keys, values, options), spec.width,
                Role::Residual, spec.biases);
@@ -39,7 +42,7 @@ Value attention_layer(Graph& graph, const ModelSpec& spec, const std::string& na
 
 /// Each square hears from the pieces that bear on it, and each piece from those that it bears on.
 Value attack_messages(Graph& graph, const ModelSpec& spec, const std::string& name, Value x) {
-  const int64_t width = spec.attack_messages;
+  const int64_t width = spec.parts.get<SquareSettings>().attack_messages;
   const Value sent = graph.activate(dense(graph, name + ".send", x, 2 * width), Activation::Relu);
   const Value received =
       graph.embed(graph.reshape(sent, {Axis::Batch, 2 * 64, width}), graph.input("contacts"));
@@ -75,7 +78,8 @@ Stream transformer_block(Graph& graph, const ModelSpec& spec, const std::string&
   add_branch(graph, spec,
              attention_layer(graph, spec, name + ".attention", {normalized, stream.condition}),
              stream);
-  if (spec.attack_messages > 0 && graph.has_input("contacts") && graph.shape(normalized)[1] == 64)
+  if (graph.has_input("contacts") && graph.width(graph.input("contacts")) > 0 &&
+      graph.shape(normalized)[1] == 64)
     add_branch(graph, spec, attack_messages(graph, spec, name, normalized), stream);
   add_branch(graph, spec,
              feed_forward(graph, spec, name + ".ffn",

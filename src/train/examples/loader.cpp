@@ -2,10 +2,8 @@
 
 #include <numeric>
 
-#include "model/encoders/token_encoders.h"
-#include "model/network.h"
+#include "model/heads/move_heads.h"
 #include "model/think_time.h"
-#include "train/examples/label_targets.h"
 #include "train/examples/mirror.h"
 #include "train/run_estimate.h"
 #include "util/random.h"
@@ -64,24 +62,9 @@ void check_moves(const Position& position, std::optional<Move> target, const Lab
   }
 }
 
-void add_move_target(std::optional<Move> move, const MoveList& moves, int32_t first, Color side,
-                     Examples& examples) {
-  examples.first_move.push_back(first);
-  examples.played.push_back(move ? first + moves.index_of(*move) : -1);
-  examples.from_square.push_back(move ? move->from() : -1);
-  examples.to_square.push_back(move ? move->to() : -1);
-  examples.square_pair.push_back(move ? 64 * move->from() + move->to() : -1);
-  examples.promotion.push_back(move ? promotion_class(*move) : -1);
-  examples.token.push_back(move ? move_token(move->relative_to(side)) : -1);
-}
-
-void add_side_targets(const Registry<SideLoss>& side, std::span<const std::string> heads,
-                      const Lesson& lesson, Examples& examples) {
-  examples.side_targets.resize(heads.size());
-  for (size_t i = 0; i < heads.size(); ++i) {
-    examples.side_targets[i].first = heads[i];
-    side.at(heads[i]).add_targets(lesson, examples.side_targets[i].second);
-  }
+/// The encoder owns the batch's columns until a slice is whole.
+void attach_targets(std::span<Column> targets, Examples& examples) {
+  std::ranges::move(targets, std::back_inserter(examples.batch.columns));
 }
 
 int slice_size(const RunConfig& config, const Encoder& encoder) {
@@ -93,22 +76,21 @@ int slice_size(const RunConfig& config, const Encoder& encoder) {
 }  // namespace
 
 Loader::Loader(std::span<const Source> sources, const Encoder& encoder, const RunConfig& config,
-               const Registry<SideLoss>& side, uint64_t seed, bool training)
+               const Objective& objective, uint64_t seed, bool training)
     : mixer_(sources, config.data, seed, training,
-             [&config, &encoder](const GameRecord& game, const Label* label) {
-               return can_learn_from(config.model, label) &&
+             [&objective, &encoder](const GameRecord& game, const Label* label) {
+               return objective.learns_from(label) &&
                       (!encoder.reads_whole_game() || game.start.repeats(Position::start()));
              }),
       encoder_(encoder),
       config_(config),
-      side_(side),
-      bins_(config.model),
+      objective_(objective),
       slice_(slice_size(config, encoder)),
       seed_(seed),
       training_(training) {}
 
 void Loader::append(const GameRecord& record, Sampler::Drawn drawn, uint64_t number,
-                    Examples& examples) const {
+                    Examples& examples, std::span<Column> targets) const {
   thread_local Game game;
   auto [ply, label] = drawn;
 
@@ -137,45 +119,28 @@ void Loader::append(const GameRecord& record, Sampler::Drawn drawn, uint64_t num
     target = label->moves[random.below(static_cast<int>(label->moves.size()))].move;
   const MoveList moves = encoder_.row_per_move() ? MoveList(*target) : MoveList(game.position());
 
-  const auto first = static_cast<int32_t>(examples.batch.sizes.moves);
-  const Color side = encoder_.point_of_view(game.position().turn());
-  add_move_target(target, moves, first, side, examples);
-  const bool soft =
-      label != nullptr && target &&
-      add_soft_policy(*label, moves, first, config_.train.policy_temperature, examples);
-  if (target && !soft) {
-    examples.policy_rows.push_back(examples.played.back());
-    examples.policy_shares.push_back(1);
-  }
-  if (label != nullptr) add_values(*label, moves, first, config_, bins_, examples);
-  add_game_targets(record, ply, context, label == nullptr, random, examples);
-  add_side_targets(side_, config_.model.side_heads, {record, ply, game, moves, side}, examples);
+  std::optional<float> share;
+  if (const auto seconds = label == nullptr ? record.think_seconds(ply) : std::nullopt)
+    share = think_share(spread_out(*seconds, random), context, record.context(ply));
+  const TrainingPosition position = {
+      .record = record,
+      .ply = ply,
+      .game = game,
+      .moves = moves,
+      .side = encoder_.point_of_view(game.position().turn()),
+      .label = label,
+      .move = target,
+      .think_share = share,
+      .row = static_cast<int32_t>(examples.batch.sizes.batch),
+      .first_move = static_cast<int32_t>(examples.batch.sizes.moves)};
+  for (size_t i = 0; i < targets.size(); ++i) objective_.targets[i].append(position, targets[i]);
+
+  examples.first_move.push_back(position.first_move);
+  examples.played.push_back(target ? position.row_of(*target) : -1);
   if (label != nullptr) examples.depths += label->depth;
   if (config_.train.by_band && !training_)
     examples.bands.push_back(rating_band(record.info.elo[record.mover(ply)]));
   encoder_.append(game, context, moves, examples.batch);
-}
-
-void Loader::add_game_targets(const GameRecord& record, int ply, const Context& context,
-                              bool was_played, Random& random, Examples& examples) const {
-  const auto result = record.own_result(ply);
-  examples.result.push_back(result ? static_cast<int>(*result) : -1);
-  const int ramp = config_.train.result_ramp_plies;
-  examples.result_weight.push_back(std::min(
-      1.0F, static_cast<float>(1 + record.start.ply() + ply) / static_cast<float>(1 + ramp)));
-  for (int later = ply + 1; later <= ply + config_.model.future_plies; ++later) {
-    if (!was_played || later >= record.info.plies) {
-      examples.future.push_back(-1);
-      continue;
-    }
-    const Move move = record.moves[later].relative_to(record.mover(ply));
-    examples.future.push_back(64 * move.from() + move.to());
-  }
-  if (const auto seconds = was_played ? record.think_seconds(ply) : std::nullopt) {
-    examples.timed.push_back(examples.played.back());
-    examples.think_share.push_back(
-        think_share(spread_out(*seconds, random), context, record.context(ply)));
-  }
 }
 
 std::vector<Examples> Loader::load_games(uint64_t first, uint64_t count, ThreadPool& pool) const {
@@ -185,18 +150,20 @@ std::vector<Examples> Loader::load_games(uint64_t first, uint64_t count, ThreadP
     thread_local GameRecord record;
     const Sampler::Drawn drawn = mixer_.draw(first + index, record);
     games[index].first_number = first + index;
-    if (drawn.label != nullptr) {
-      append(record, drawn, first + index, games[index]);
-      return;
-    }
     const auto kept = [&](int ply) {
       return filter.keeps_moves_of(record.info, record.mover(ply));
     };
-    if (!from_any_ply && drawn.ply != (kept(0) ? 0 : 1)) return;
-    for (int ply = 0;
-         ply < std::min(record.info.plies, std::max(config_.model.places, drawn.ply + 1)); ++ply) {
-      if (kept(ply)) append(record, {ply, nullptr}, first + index, games[index]);
+    std::vector<Column> targets(objective_.targets.size());
+    if (drawn.label != nullptr) {
+      append(record, drawn, first + index, games[index], targets);
+    } else if (from_any_ply || drawn.ply == (kept(0) ? 0 : 1)) {
+      const int end =
+          std::min(record.info.plies, std::max(encoder_.plies_of_game(), drawn.ply + 1));
+      for (int ply = 0; ply < end; ++ply) {
+        if (kept(ply)) append(record, {ply, nullptr}, first + index, games[index], targets);
+      }
     }
+    attach_targets(targets, games[index]);
   };
   const auto empty = [](const Examples& examples) { return examples.played.empty(); };
   pool.for_each(count, [&](size_t index) { load_game(index, false); });
@@ -224,11 +191,13 @@ std::vector<Examples> Loader::load(uint64_t first, uint64_t count, ThreadPool& p
   pool.for_each(batches.size(), [&](size_t index) {
     const uint64_t start = (slices.first + index) * size;
     batches[index].first_number = first + start;
+    std::vector<Column> targets(objective_.targets.size());
     for (uint64_t i = start; i < std::min(count, start + size); ++i) {
       thread_local GameRecord record;
       const uint64_t number = number_at(first + i);
-      append(record, mixer_.draw(number, record), number, batches[index]);
+      append(record, mixer_.draw(number, record), number, batches[index], targets);
     }
+    attach_targets(targets, batches[index]);
   });
   return batches;
 }

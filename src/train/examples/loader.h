@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/losses/objective.h"
 #include "train/examples/examples.h"
 #include "train/examples/mixer.h"
 #include "train/ranks.h"
-#include "train/side_losses.h"
 #include "util/random.h"
 #include "util/threads/thread_pool.h"
 
@@ -16,9 +16,9 @@ namespace hunch {
 class Loader {
  public:
   /// `training` weights the positions, and hides history, clocks and ratings at the rates in
-  /// `config`. `side` makes the targets of the model's side heads.
+  /// `config`.
   Loader(std::span<const Source> sources, const Encoder& encoder, const RunConfig& config,
-         const Registry<SideLoss>& side, uint64_t seed, bool training);
+         const Objective& objective, uint64_t seed, bool training);
 
   /// Examples `first` to `first + count`, in slices. If the encoder reads whole games, a
   /// game's first position brings all the others, so that there are `count` only on average.
@@ -34,17 +34,14 @@ class Loader {
   /// The Mixer's number for the example at `place`.
   uint64_t number_at(uint64_t place) const { return place < order_.size() ? order_[place] : place; }
   std::vector<Examples> load_games(uint64_t first, uint64_t count, ThreadPool& pool) const;
-  /// `number` decides what is hidden.
-  void append(const GameRecord& record, Sampler::Drawn drawn, uint64_t number,
-              Examples& examples) const;
-  void add_game_targets(const GameRecord& record, int ply, const Context& context, bool was_played,
-                        Random& random, Examples& examples) const;
+  /// `number` decides what is hidden. `targets` has a column for each of the Objective's.
+  void append(const GameRecord& record, Sampler::Drawn drawn, uint64_t number, Examples& examples,
+              std::span<Column> targets) const;
 
   Mixer mixer_;
   const Encoder& encoder_;
   const RunConfig& config_;
-  const Registry<SideLoss>& side_;
-  ValueBins bins_;
+  const Objective& objective_;
   uint64_t slice_;
   uint64_t seed_;
   bool training_;

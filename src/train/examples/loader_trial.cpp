@@ -17,7 +17,8 @@ Json time_loader(const LoaderTrial& trial) {
   const ScratchFolder scratch;
   const TrainingData data(config.data, scratch.path() / "data", thread_count());
   const auto encoder = make_encoder(config.model);
-  const Loader loader(data.train(), *encoder, config, side_losses(), 0, true);
+  const Objective objective(config.model, config.train.losses, *encoder);
+  const Loader loader(data.train(), *encoder, config, objective, 0, true);
 
   const uint64_t count = uint64_t{1024} * trial.threads;
   uint64_t first = 0;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/encoders/board_view.h"
+#include "model/squares/board_view.h"
 
 namespace hunch {
 

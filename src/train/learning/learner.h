@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 
-#include "model/tensor_file.h"
 #include "train/examples/loader.h"
+#include "train/learning/backend.h"
 #include "train/learning/metrics.h"
 #include "train/learning/mup.h"
 #include "train/ranks.h"
@@ -18,13 +18,13 @@ class Diverged : public Error {
   using Error::Error;
 };
 
-/// A network's weights, their average and the optimiser's state. LibTorch stays behind this class.
+/// A network's weights, their average and the optimiser's state.
 /// Each rank has one, and gives it its share of the examples. All get the same metrics and weights.
 class Learner {
  public:
-  Learner(const Graph& graph, const TrainConfig& config, const Tensors& weights, ThreadPool& pool,
-          const RateFactors& factors = {}, const Ranks& ranks = {});
-  ~Learner();
+  Learner(const Objective& objective, const TrainConfig& config, const Tensors& weights,
+          ThreadPool& pool, RateFactors factors = {}, const Ranks& ranks = {});
+  Learner(const Learner&) = delete;
 
   /// Optional work ahead of train(), which another thread may do during an earlier step.
   void stage(std::span<Examples> batches) const;
@@ -42,9 +42,17 @@ class Learner {
   void restore(const Tensors& state);
 
  private:
-  class Impl;
-  std::unique_ptr<Impl> impl_;
-  std::string advice_;  ///< For when the GPU's memory runs out.
+  /// Calls visit(name in a checkpoint, kept, parameter) for each tensor of the state.
+  void for_each_kept(const std::function<void(const std::string&, Kept, size_t)>& visit) const;
+  Tensor read_finite(Kept kept, size_t parameter) const;
+
+  std::span<const Parameter> parameters_;
+  ThreadPool& pool_;
+  RateFactors factors_;
+  Ranks ranks_;
+  std::vector<bool> frozen_;
+  BackendSetup setup_;
+  std::unique_ptr<Backend> backend_;
 };
 
 }  // namespace hunch

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "model/network.h"
-#include "model/trunk.h"
+#include "model/trunks/trunk.h"
 
 namespace hunch {
 

@@ -161,4 +161,6 @@ void native_muon_update(const Update& update, size_t rows, Precision precision, 
           update.rate * std::sqrt(std::max(1.0F, aspect)));
 }
 
+double ema_rate(double decay, int64_t step) { return (1 - decay) / (1 - std::pow(decay, step)); }
+
 }  // namespace hunch

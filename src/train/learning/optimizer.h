@@ -1,5 +1,5 @@
-// optimizer.h's rules without LibTorch, whose cost for each operation is more than a small matrix's
-// arithmetic. Each passes over a tensor as few times as it can, with the runtime's products.
+// AdamW, Muon and Aurora on the runtime's kernels. Each passes over a tensor as few times as it
+// can.
 #pragma once
 
 #include <cstdint>
@@ -27,5 +27,9 @@ void native_adamw_update(const Update& update, float* variance, int64_t step, do
 
 /// For a weight of `rows` rows. `evenly` makes it Aurora.
 void native_muon_update(const Update& update, size_t rows, Precision precision, bool evenly);
+
+/// How far the average of the weights moves towards the newest ones at `step`, counted from 1.
+/// This is a moving average with bias correction: it starts as the first weights, not at zero.
+double ema_rate(double decay, int64_t step);
 
 }  // namespace hunch

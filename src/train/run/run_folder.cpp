@@ -123,8 +123,10 @@ RunFolder::RunFolder(const TrainRequest& request, bool writes) : RunFiles{reques
   if (fs::exists(config_file())) {
     stored = read_toml(config_file());
     started_ = true;
-    if (!fs::exists(metrics()) &&
-        read_file(config_file()) != to_toml(write_settings(with_defaults(*stored)))) {
+    // A run writes out every setting and nothing else, in an order that reading it loses.
+    const bool by_a_run = std::ranges::is_permutation(read_file(config_file()), to_toml(*stored)) &&
+                          stored->contains("/train/branch_rate"_json_pointer);
+    if (!fs::exists(metrics()) && !by_a_run) {
       fail(
           "{} was not written by a run, and would be replaced; give it as --preset, and choose a "
           "new or empty folder",

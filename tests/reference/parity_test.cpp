@@ -1,0 +1,300 @@
+// The back ends against each other: every operation and every switch.
+#include <map>
+#include <set>
+
+#include "model/layers.h"
+#include "model/network.h"
+#include "model/preset.h"
+#include "reference/back_ends.h"
+#include "support/loss_trial.h"
+#include "support/networks.h"
+#include "support/support.h"
+#include "torch/torch_executor.h"
+#include "util/embedded.h"
+
+namespace hunch {
+namespace {
+
+constexpr int kTokens = 7;
+constexpr int kWidth = 12;
+
+Graph blank_graph() {
+  return Graph({{"x", {Axis::Batch, kTokens, kWidth}},
+                {"global", {Axis::Batch, kWidth}},
+                {"cache", {Axis::Batch, Axis::Sequence, kWidth}},
+                {"tokens", {Axis::Batch, kTokens, 1}, true, 100},
+                {"bag", {Axis::Moves, 3}, true, 9},
+                {"owners", {Axis::Moves}, true}});
+}
+
+Batch blank_batch() {
+  Random random(9);
+  Batch batch{{.batch = 2, .moves = 5, .sequence = 4}, std::vector<Column>(6)};
+  batch.columns[0].floats = random_floats(random, 2 * kTokens * kWidth);
+  batch.columns[1].floats = random_floats(random, 2 * kWidth);
+  batch.columns[2].floats = random_floats(random, 2 * 4 * kWidth);
+  for (int i = 0; i < 2 * kTokens; ++i) batch.columns[3].ints.push_back(random.below(100));
+  for (int i = 0; i < 5 * 3; ++i) batch.columns[4].ints.push_back(random.below(10) - 1);
+  batch.columns[5].ints = {0, 0, 0, 1, 1};
+  return batch;
+}
+
+Value self_attention(Graph& g, const std::string& name, Value x, const AttentionOptions& options) {
+  const Value all = dense(g, name, x, 3 * kWidth);
+  const auto part = [&](int i) { return g.slice(all, 2, i * kWidth, kWidth); };
+  return g.add(x, dense(g, name + ".out", g.attention(part(0), part(1), part(2), options), kWidth));
+}
+
+Value token(Graph& g, Value x, int index) {
+  return g.reshape(g.slice(x, 1, index, 1), {Axis::Batch, kWidth});
+}
+
+using Case = Value (*)(Graph&, Value);
+
+const std::map<std::string, Case>& cases() {
+  static const std::map<std::string, Case> table = {
+      {"activations",
+       [](Graph& g, Value x) {
+         std::vector<Value> all;
+         for (size_t kind = 0; kind < kActivationNames.size(); ++kind) {
+           all.push_back(g.activate(x, static_cast<Activation>(kind)));
+           all.push_back(
+               g.add(x, g.activate(dense(g, "w", x, kWidth), static_cast<Activation>(kind))));
+         }
+         return g.concat(all, 1);
+       }},
+      {"norms, alone and folded",
+       [](Graph& g, Value x) {
+         const Value shifted = g.add(x, g.parameter({"shift", {1}, {.mean = 3}}));
+         return g.concat(
+             {normalize(g, "a", shifted, NormKind::Layer),
+              normalize(g, "b", shifted, NormKind::Rms),
+              dense(g, "c", normalize(g, "a", shifted, NormKind::Layer), 5),
+              dense(g, "d", normalize(g, "b", shifted, NormKind::Rms), 5, Role::Hidden, false),
+              dense(g, "e", g.norm(shifted, NormKind::Layer, 0.1F), 5)},
+             2);
+       }},
+      {"broadcasts",
+       [](Graph& g, Value x) {
+         x = g.multiply(g.add(x, g.parameter({"a", {kTokens, kWidth}})),
+                        per_token(g, g.input("global")));
+         return g.scale(g.dropout(g.multiply(x, dense(g, "gate", x, 1)), 0.5F), 0.3F);
+       }},
+      {"a sum whose other term comes later",
+       [](Graph& g, Value x) {
+         const Value first = dense(g, "a", x, kWidth);
+         const Value second = dense(g, "b", g.scale(x, 2), kWidth);
+         const Value twice = dense(g, "c", g.add(first, second), kWidth);
+         return g.add(twice, twice);
+       }},
+      {"constants",
+       [](Graph& g, Value x) {
+         const Value rows =
+             g.gather(g.parameter({"rows", {3, 4}}), g.indices({2, 0, 1, 1, 0, 2, 2}, {kTokens}));
+         return g.add(x, g.activate(dense(g, "w", normalize(g, "n", rows, NormKind::Layer), kWidth),
+                                    Activation::Tanh));
+       }},
+      {"a policy over a list of moves",
+       [](Graph& g, Value x) {
+         const Value moves =
+             g.add(embedding(g, "bag", "bag", kWidth, 1), g.gather(g.mean(x), g.input("owners")));
+         return g.move_log_softmax(dense(g, "score", moves, 1, Role::Logits), g.input("owners"));
+       }},
+      {"Chess GPT: learned positions, and an answer from the first token",
+       [](Graph& g, Value) {
+         const Value x = g.add(embedding(g, "tokens", "tokens", kWidth, 1),
+                               g.parameter({"places", {kTokens, kWidth}}));
+         return dense(g, "moves", token(g, self_attention(g, "a", x, {.heads = 2}), 0), 40);
+       }},
+      {"causal GPT: new tokens against a key-value cache",
+       [](Graph& g, Value x) {
+         const Value keys = g.concat({g.input("cache"), x}, 1);
+         g.output("keys", keys);
+         return g.attention(x, keys, dense(g, "v", keys, kWidth), {.heads = 3, .causal = true});
+       }},
+      {"convolutions, and the squares around each on their own",
+       [](Graph& g, Value x) {
+         const Value board = g.reshape(dense(g, "board", g.mean(x), 64 * 3), {Axis::Batch, 64, 3});
+         const Value gate = per_token(g, dense(g, "gate", g.input("global"), 5));
+         const Value y = g.multiply(g.activate(convolve(g, "a", board, 5), Activation::Tanh), gate);
+         g.output("mean", g.mean(y));
+         return g.neighbours(g.add(convolve(g, "b", y, 3), board));
+       }},
+      {"Mamba: a causal convolution and a scan, each way",
+       [](Graph& g, Value x) {
+         for (const bool reversed : {false, true}) {
+           x = g.causal_convolution(x, g.parameter({"taps", {3, kWidth}, {0.5F}}), reversed);
+           x = g.scan(x, g.activate(dense(g, "step", x, kWidth), Activation::Softplus),
+                      g.activate(g.parameter({"rates", {3, kWidth}}), Activation::Softplus),
+                      dense(g, "write", x, 3), dense(g, "read", x, 3), reversed);
+         }
+         return x;
+       }},
+      {"attention over more queries than one block holds",
+       [](Graph& g, Value x) {
+         const Value many = g.reshape(dense(g, "many", x, 15 * 4), {Axis::Batch, 15 * kTokens, 4});
+         const Value bias = g.parameter({"bias", {2, 15 * kTokens, 15 * kTokens}});
+         return g.attention(many, dense(g, "k", many, 4), dense(g, "v", many, 4), {2, bias});
+       }},
+      {"recurrent: one block, run again with an embedding for each turn",
+       [](Graph& g, Value x) {
+         for (const char* turn : {"first", "second", "third"}) {
+           x = self_attention(
+               g, "shared",
+               normalize(g, "n", g.add(x, g.parameter({turn, {kWidth}})), NormKind::Layer), {});
+         }
+         return x;
+       }},
+      {"Athena and the scaling study: SwiGLU, a muP attention scale and pooling",
+       [](Graph& g, Value x) {
+         x = normalize(g, "n", self_attention(g, "a", x, {.heads = 4, .scale = 1.0F / 3}),
+                       NormKind::Rms);
+         const Value gated = g.multiply(g.activate(dense(g, "gate", x, 20), Activation::Silu),
+                                        dense(g, "up", x, 20));
+         return g.mean(dense(g, "down", gated, kWidth));
+       }},
+      {"Chessbook: FiLM, a generated bias, from x to, and a detached head",
+       [](Graph& g, Value x) {
+         const Value global = g.input("global");
+         x = g.multiply(g.norm(x, NormKind::Rms, 1e-5F),
+                        per_token(g, dense(g, "gamma", global, kWidth)));
+         const Value bias = g.reshape(dense(g, "bias", global, 2 * kTokens * kTokens),
+                                      {Axis::Batch, 2, kTokens, kTokens});
+         x = self_attention(g, "a", x, {.heads = 2, .bias = bias});
+         g.output("time", g.activate(dense(g, "time", g.detach(x), 2), Activation::Softplus));
+         return g.matmul(g.matmul(dense(g, "from", x, 5), dense(g, "to", x, 5), true), x);
+       }},
+  };
+  return table;
+}
+
+TEST(Parity, EveryOperation) {
+  std::set<Op> covered;
+  for (const auto& [name, build] : cases()) {
+    SCOPED_TRACE(name);
+    Graph graph = blank_graph();
+    graph.output("result", build(graph, graph.input("x")));
+    for (const Node& node : graph.nodes()) covered.insert(node.op);
+    expect_parity(graph, noisy_weights(graph, 1), blank_batch());
+
+    // Behind a layer, so that the gradient by the first operation's input counts too.
+    graph = blank_graph();
+    graph.output("result", build(graph, dense(graph, "first", graph.input("x"), kWidth)));
+    expect_equal_gradients(graph, noisy_weights(graph, 1), blank_batch());
+  }
+  // ONNX has none of the operations of losses, so they have a graph of their own.
+  Graph graph = blank_graph();
+  const Value x = dense(graph, "first", graph.input("x"), kWidth);
+  const Value pairs = graph.exp(graph.clamp(graph.slice(x, 2, 0, 2), 0.8F));
+  graph.output("beta", graph.log_beta(pairs));
+  graph.output("logs", graph.log_softmax(x));
+  for (const int axis : {0, 1, 2}) graph.output(fmt::format("sum {}", axis), graph.sum(x, axis));
+  for (const Node& node : graph.nodes()) covered.insert(node.op);
+  expect_equal_gradients(graph, noisy_weights(graph, 1), blank_batch());
+  EXPECT_EQ(std::ssize(covered), kOpCount);
+}
+
+TEST(Parity, EveryLoss) {
+  for (const ModelSpec& spec : specs_with_every_loss()) {
+    SCOPED_TRACE(spec.encoder + " " + spec.policy);
+    const LossTrial trial(spec, {.result_ramp_plies = 9, .policy_temperature = 50});
+    expect_equal_gradients(trial.objective.graph, trial.weights, trial.batch);
+  }
+}
+
+TEST(Parity, LossesStayInFp32BesideBf16) {
+  for (const ModelSpec& spec : specs_with_every_loss()) {
+    LossTrial trial(spec, {});
+    // With these weights every head gives exactly zeros, so that only a loss itself could round.
+    for (auto& [name, tensor] : trial.weights) std::ranges::fill(tensor.values, 0.0F);
+    const Graph& graph = trial.objective.graph;
+    Outputs exact;
+    Outputs rounded;
+    make_torch_executor(graph, trial.weights)->run(trial.batch, exact);
+    make_torch_executor(graph, trial.weights, true)->run(trial.batch, rounded);
+    const std::vector<std::string>& names = trial.objective.losses;
+    for (size_t i = 0; i < 2 * names.size(); ++i) {
+      // This head adds an input of the encoder's, which bf16 does round.
+      if (names[i / 2] == "time_loss") continue;
+      const size_t totals = *graph.find_output(kTotalsOutput);
+      EXPECT_NEAR(rounded[totals][i], exact[totals][i], 1e-5 * exact[totals][i]) << names[i / 2];
+    }
+  }
+}
+
+void expect_model_parity(const Model& model) {
+  const Graph graph = build_network(model.spec, *make_encoder(model.spec));
+  for (const int positions : {1, 2})
+    expect_parity(graph, model.weights, random_batch(model.spec, positions, 2));
+}
+
+TEST(SlowParity, ChessbookAtFullSize) {
+  expect_model_parity(noisy_model(preset_spec("chessbook")));
+}
+
+TEST(SlowParity, AthenaAtFullSize) {
+  const Model model = noisy_model(preset_spec("athena"));
+  const auto encoder = make_encoder(model.spec);
+  Batch batch;
+  encoder->append(Game(), {}, MoveList(Move(12, 28)), batch);
+  expect_parity(build_network(model.spec, *encoder), model.weights, batch);
+}
+
+TEST(Parity, EachSwitchOnItsOwn) {
+  const ModelSpec plain = {.width = 16, .depth = 1, .policy_width = 8, .time_head = true};
+  const auto size = [](const ModelSpec& spec) {
+    return build_network(spec, *make_encoder(spec)).parameter_count();
+  };
+  for (const char* change :
+       {"encoder=chessbook",  "square_features=false", "move_features=false",
+        "history_planes=2",   "motifs=true",           "move_messages=true",
+        "attack_messages=8",  "move_context=true",     "film=true",
+        "dynamic_bias=8",     "gated_ffn=true",        "policy=squares",
+        "policy_block=true",  "value_block=true",      "future_plies=2",
+        "time_head=false",    "result_head=false",     "iterations=3",
+        "ffn_multiple=64",    "value_head=true",       "action_values=direct",
+        "action_values=bins", "biases=true",           "trunk=resnet",
+        "trunk=vit",          "trunk=mamba",           "side_heads=['legal']"}) {
+    SCOPED_TRACE(change);
+    const ModelSpec spec = spec_with({change}, plain);
+    EXPECT_NE(size(spec), size(plain));
+    const Model model = noisy_model(spec);
+    expect_model_parity(model);
+    expect_equal_gradients(build_network(spec, *make_encoder(spec)), model.weights,
+                           random_batch(spec, 3, 2));
+  }
+}
+
+TEST(Parity, OtherSettingsOfTheSpec) {
+  expect_model_parity(noisy_model({.width = 30,
+                                   .depth = 2,
+                                   .heads = 5,
+                                   .activation = "gelu",
+                                   .norm = "rms",
+                                   .square_bias = false,
+                                   .dropout = 0.1,
+                                   .policy_width = 7,
+                                   .result_head = false}));
+  expect_model_parity(noisy_model({.depth = 0}));
+}
+
+TEST(Parity, EveryEmbeddedModel) {
+  ASSERT_FALSE(embedded_models().empty());
+  for (const EmbeddedFile& model : embedded_models())
+    expect_model_parity(load_model(std::string(model.name)));
+}
+
+TEST(Parity, Bf16IsCloseToFp32) {
+  const Model model = load_model("human");
+  const Graph graph = build_network(model.spec, *make_encoder(model.spec));
+  const Batch batch = random_batch(model.spec, 3, 3);
+  Outputs exact;
+  Outputs rounded;
+  make_torch_executor(graph, model.weights)->run(batch, exact);
+  make_torch_executor(graph, model.weights, true)->run(batch, rounded);
+  EXPECT_NE(rounded, exact);
+  for (size_t i = 0; i < exact.size(); ++i) EXPECT_TRUE(all_near(rounded[i], exact[i], 0.1));
+}
+
+}  // namespace
+}  // namespace hunch
