@@ -57,7 +57,7 @@ include(cmake/library.cmake)
 
 # It needs no test framework, so it can be built for any CPU.
 add_executable(hunch-kernel-check EXCLUDE_FROM_ALL tests/kernel_check.cpp)
-target_link_libraries(hunch-kernel-check PRIVATE hunch_runtime)
+target_link_libraries(hunch-kernel-check PRIVATE hunch_eval)
 
 if(HUNCH_RUNTIME_ONLY OR NOT PROJECT_IS_TOP_LEVEL)
   return()

@@ -19,7 +19,7 @@ install(EXPORT hunch FILE hunch-config.cmake NAMESPACE hunch:: DESTINATION lib/c
 write_basic_package_version_file(hunch-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/hunch-config-version.cmake" DESTINATION lib/cmake/hunch)
 
-install(FILES LICENSE README.md DESTINATION share/doc/hunch)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/hunch)
 install(DIRECTORY docs models DESTINATION share/doc/hunch PATTERN *.safetensors EXCLUDE)
 
 if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)

@@ -22,7 +22,7 @@ endfunction()
 # hunch_layer(NAME
 #   USES layers...    What it may include, besides what those may.
 #   COLD              Its own code is never where the time goes, so it is optimised less.
-#   OBJECT            It is linked whole, because its files register themselves.
+#   OBJECT            It is linked whole, though nothing calls into it.
 #   OWN_HEADERS       Its flags do not go with the precompiled headers.
 #   RUNTIME regex     The sources that HUNCH_RUNTIME_ONLY keeps. They need no compiled library.
 #   EXCEPT regex      Those among them that it does not keep.
@@ -75,7 +75,6 @@ function(hunch_layer name)
     return()
   elseif(layer_OBJECT)
     add_library(${target} OBJECT EXCLUDE_FROM_ALL ${all})
-    target_link_libraries(${target} INTERFACE "$<TARGET_OBJECTS:${target}>")
   else()
     add_library(${target} STATIC EXCLUDE_FROM_ALL ${all})
   endif()

@@ -1,4 +1,4 @@
-# The conda package: hunch, the trainer, libhunch and its headers. `./run package-conda` builds it.
+# The conda package: hunch, hunch-train, libhunch and its headers. `./run package-conda` builds it.
 package:
   name: hunch
   version: ${{ env.get("HUNCH_VERSION") }}

@@ -28,6 +28,9 @@ hunch_layer(bot USES net play COLD)
 hunch_layer(cli USES bot convert server sweep uci COLD APART "^main\\.cpp$")
 hunch_check_order()
 
+# The families register themselves, so every program that uses them, however indirectly, has them all.
+target_link_libraries(hunch_families INTERFACE "$<TARGET_OBJECTS:hunch_families>")
+
 hunch_embed(hunch_model embedded_presets "presets/*.toml")
 hunch_embed(hunch_model embedded_models "models/*.safetensors")
 

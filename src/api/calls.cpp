@@ -7,6 +7,7 @@
 #include "predict/network_predictor.h"
 #include "predict/protocol.h"
 #include "util/os/system.h"
+#include "util/registry.h"
 #include "util/threads/thread_pool.h"
 
 using namespace hunch;

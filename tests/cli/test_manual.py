@@ -158,7 +158,7 @@ def test_commands(hunch, provide, lichess, tmp_path, page):
 
 @pytest.mark.parametrize(
     "page",
-    [*PAGES, ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("models/*.md"))],
+    [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("models/*.md"))],
     ids=lambda page: page.stem,
 )
 def test_links(page):

@@ -155,8 +155,8 @@ TEST(Loss, OfThePolicyIsTheSurpriseAtTheMove) {
 
 TEST(Loss, OfASoftPolicyFollowsTheScoresWhereEveryMoveHasOne) {
   const LossRun run("moves", {{"policy_temperature", 50}});
-  // d4 is one temperature behind Nf3, and the rest are too far behind to count.
-  const double second = 1 / (1 + std::exp(1.0));
+  // A score counts as 400 asinh(centipawns / 400). All but d4 are too far behind Nf3 to count.
+  const double second = 1 / (1 + std::exp(400 * (std::asinh(0.25) - std::asinh(0.125)) / 50));
   const double moved =
       second * (run.log_p(3, run.move(3, "Nf3")) - run.log_p(3, run.move(3, "d4")));
   run.expect_loss("policy", run.hard_policy_loss() + moved, 4);

@@ -82,6 +82,24 @@ def test_the_archive_stands_alone(archive):
     assert all(f"\n{name} " in notices for name in ["libcurl", "openssl", "fmt", "cli11"])
 
 
+def test_the_archive_fine_tunes_on_one_player_and_plays(archive, pgn, tmp_path):
+    hunch, data, run = archive / "bin/hunch", tmp_path / "data", tmp_path / "run"
+    games = tmp_path / "games.pgn"
+    games.write_text((pgn / "train.pgn").read_text().replace("[WhiteElo", '[White "Sam"][WhiteElo'))
+    alone(hunch, "data", "build", games, "-o", data)
+    tune = ["train", "--from", "human", "--data", data, "--player", "Sam"]
+    alone(hunch, *tune, "-o", run, "--steps", "20")
+    before, after = (
+        json.loads(alone(hunch, "eval", "moves", pgn / "test.pgn", "--model", model, "--json"))
+        for model in ["human", run]
+    )
+    assert after["all"]["log_loss"] < before["all"]["log_loss"] - 0.5
+    board = chess.Board()
+    with chess.engine.SimpleEngine.popen_uci([hunch, "uci", "--model", run]) as engine:
+        while not board.is_game_over(claim_draw=True):
+            board.push(engine.play(board, chess.engine.Limit(time=0.01)).move)
+
+
 def test_the_examples_against_the_archive(archive, tmp_path):
     check_examples(tmp_path, f"-DCMAKE_PREFIX_PATH={archive}")
 
@@ -161,6 +179,9 @@ def test_hunch_exe_under_wine(archive, pgn, tmp_path):
     shutil.copy(pgn / "test.pgn", tmp_path / "Zoë's 棋.pgn")
     assert wine("data", "build", "Zoë's 棋.pgn", "-o", "данные")["games"] == 20
     assert wine("eval", "moves", "данные")["all"]["positions"] > 500
+    tune = ["train", "--from", "human", "--data", "данные", "-o", "run"]
+    assert wine(*tune, "--steps", "2")["finished"]
+    assert wine(*tune, "--steps", "3")["steps"] == 3
     # It drives itself as an outside engine.
     assert len(wine("review", "Zoë's 棋.pgn", "--game", "1", "--engine", exe)["games"]) == 1
 
