@@ -22,7 +22,8 @@ struct Account {
 /// An Error if the token is refused or lacks the scope that a bot needs.
 Account check_account(Lichess& lichess, const std::string& token);
 
-/// For good. Goes ahead only if `answers` gives the account's name.
+/// Makes it a bot account, which cannot be undone. Goes ahead only if `answers` gives the account's
+/// name.
 void upgrade_account(Lichess& lichess, const Account& account, std::istream& answers);
 
 }  // namespace hunch

@@ -5,8 +5,8 @@
 #include <deque>
 
 #include "bot/bot_game.h"
-#include "bot/feed.h"
 #include "bot/matchmaker.h"
+#include "bot/reconnecting_stream.h"
 #include "util/os/system.h"
 #include "util/progress.h"
 
@@ -14,7 +14,7 @@ namespace hunch {
 namespace {
 
 /// The last so many ids, so that a replayed event is known in flat memory.
-class Recent {
+class RecentIds {
  public:
   bool has(const std::string& id) const { return std::ranges::count(ids_, id) > 0; }
   void remove(const std::string& id) { std::erase(ids_, id); }
@@ -45,8 +45,8 @@ class Bot {
  public:
   Bot(Lichess& lichess, const Account& account, const BotConfig& config, const Predictor& predictor,
       Sampling sampling, std::optional<uint64_t> seed)
-      : errands_(lichess),
-        parts_{config, account, predictor, sampling, seed, lichess, errands_},
+      : background_(lichess),
+        parts_{config, account, predictor, sampling, seed, lichess, background_},
         matchmaker_(parts_),
         events_(lichess, "event stream", "/api/stream/event", [this](Json event, int) {
           tasks_.post([this, read = std::move(event)] { handle(read); });
@@ -76,7 +76,7 @@ class Bot {
 
   /// Has `then` called on this thread with the answer.
   void ask(LichessCall call, double seconds, std::function<void(const HttpResponse&)> then) {
-    errands_.add(
+    background_.add(
         {std::move(call), seconds, [this, next = std::move(then)](const HttpResponse& response) {
            tasks_.post([next, response] { next(response); });
          }});
@@ -159,7 +159,7 @@ class Bot {
       if (!reservation.challenged.empty() &&
           (leaving_ || reservation.age.seconds() > kLapseSeconds)) {
         reservations_.erase(id);
-        errands_.add({{"cancel", fmt::format("/api/challenge/{}/cancel", id)}, 10});
+        background_.add({{"cancel", fmt::format("/api/challenge/{}/cancel", id)}, 10});
       }
     }
   }
@@ -192,17 +192,17 @@ class Bot {
 
   // The threads of the later members use the earlier ones.
   Mailbox<std::function<void()>> tasks_;
-  Errands errands_;
+  BackgroundCalls background_;
   BotParts parts_;
   Matchmaker matchmaker_;
   std::map<std::string, Reservation> reservations_;
   std::map<std::string, RunningGame> games_;
-  Recent answered_;
-  Recent finished_;
+  RecentIds answered_;
+  RecentIds finished_;
   Stopwatch idle_;
   bool seeking_ = false;  ///< Holds a slot while a match is being made.
   bool leaving_ = false;
-  Feed events_;
+  ReconnectingStream events_;
 };
 
 }  // namespace

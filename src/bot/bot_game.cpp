@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "bot/feed.h"
-#include "bot/manners.h"
+#include "bot/game_responder.h"
+#include "bot/reconnecting_stream.h"
 #include "chess/notation.h"
 #include "play/player.h"
 #include "util/hash.h"
@@ -19,18 +19,18 @@ constexpr double kAffordableShare = 0.2;
 
 /// The one move for one position. A move is sent again only once a stream that was opened after the
 /// last try has shown that it did not land.
-struct Turn {
+struct PendingMove {
   std::vector<Move> position;  ///< The moves that led to it.
   Move move;
   bool offers_draw = false;
   Stopwatch age;
-  // By its age.
+  // These three times are readings of `age`.
   double due = 0;
   double tried_at = 0;
   std::optional<double> accepted_at;
   /// While it is unknown whether the last try landed: the connection that will tell.
-  std::optional<int> fate_from;
-  int looks = 0;  ///< For an accepted move that has not come back.
+  std::optional<int> deciding_connection;
+  int echo_checks = 0;  ///< How often the stream was reopened to look for the accepted move.
   int failures = 0;
   int refusals = 0;
 };
@@ -42,10 +42,10 @@ class BotGame {
         id_(id),
         progress_(progress),
         player_(parts.seed ? hash_bytes(id, *parts.seed) : fresh_seed()),
-        feed_(
+        stream_(
             parts.lichess, "game stream", "/api/bot/game/stream/" + id,
             [this](Json event, int connection) { events_.post({std::move(event), connection}); }) {
-    feed_.limit_waits(5);
+    stream_.limit_waits(5);
   }
 
   void run(const std::stop_token& stop) {
@@ -56,12 +56,12 @@ class BotGame {
         handle(event->first, event->second);
         continue;
       }
-      if (progress_.reported_over.exchange(false)) feed_.reopen();
+      if (progress_.reported_over.exchange(false)) stream_.reopen();
       if (!state_) continue;
-      manners_->keep_watch();
-      feed_.limit_waits(std::max(0.5, state_->time_to_move() * 2 * kAffordableShare));
+      responder_->check_timeouts();
+      stream_.limit_waits(std::max(0.5, state_->time_to_move() * 2 * kAffordableShare));
       if (seconds_until_move() <= 0) send_move();
-      if (turn_ && turn_->accepted_at) await_echo();
+      if (turn_ && turn_->accepted_at) reopen_unless_echoed();
     }
     if (state_ && (gone_ || !state_->live())) save();
   }
@@ -69,13 +69,14 @@ class BotGame {
   /// For a game that cannot be played, so that the opponent is not left waiting.
   void give_up() const {
     const bool begun = state_ && state_->game.plies() >= 2;
-    Errands& errands = parts_.errands;
+    BackgroundCalls& background = parts_.background;
     const std::string path = "/api/bot/game/" + id_;
-    errands.add({{"resign", path + (begun ? "/resign" : "/abort")},
-                 10,
-                 [&errands, path, begun](const HttpResponse& answer) {
-                   if (!answer.ok() && !begun) errands.add({{"resign", path + "/resign"}, 10});
-                 }});
+    background.add({{"resign", path + (begun ? "/resign" : "/abort")},
+                    10,
+                    [&background, path, begun](const HttpResponse& answer) {
+                      if (!answer.ok() && !begun)
+                        background.add({{"resign", path + "/resign"}, 10});
+                    }});
   }
 
  private:
@@ -84,14 +85,14 @@ class BotGame {
     if (type == "gameFull") {
       misses_ = 0;
       take_full(event, connection);
-    } else if (type == Feed::kGone) {
+    } else if (type == ReconnectingStream::kGone) {
       constexpr int kMostMisses = 4;
       gone_ = ++misses_ >= kMostMisses;
     } else if (state_ && type == "gameState") {
       take_state(event);
     } else if (state_ && (type == "chatLine" || type == "opponentGone")) {
       try {
-        manners_->hear(event);
+        responder_->handle_event(event);
       } catch (const Error& error) {
         log(error.what());
       }
@@ -100,7 +101,7 @@ class BotGame {
 
   void take_full(const Json& full, int connection) {
     const Json& state = field_at(full, "/state");
-    // Only the first of a connection is news. Another is a replay.
+    // Only a connection's first gameFull is new. A later one repeats it.
     if (std::exchange(connection_, connection) == connection) {
       take_state(state);
       return;
@@ -109,15 +110,16 @@ class BotGame {
       state_.emplace(full, parts_.account.id);
       state_->update(state);
       progress_.clockless = !state_->time_control;
-      manners_.emplace(parts_, id_, *state_);
+      responder_.emplace(parts_, id_, *state_);
       log(fmt::format("{} against {}", color_name(state_->us),
                       quote(state_->seats[~state_->us].name)));
     }
     state_->update(state);
-    doubt_until_ = connection >= doubt_until_ ? 0 : doubt_until_;
+    resync_connection_ = connection >= resync_connection_ ? 0 : resync_connection_;
     react();
     if (!turn_) return;
-    if (turn_->fate_from && connection >= *turn_->fate_from) turn_->fate_from.reset();
+    if (turn_->deciding_connection && connection >= *turn_->deciding_connection)
+      turn_->deciding_connection.reset();
     // A move that was accepted and is still not there after so long has been lost.
     constexpr double kLostAfter = 10;
     if (turn_->accepted_at && turn_->age.seconds() > *turn_->accepted_at + kLostAfter)
@@ -127,23 +129,24 @@ class BotGame {
   void take_state(const Json& state) {
     // Fewer moves are a takeback if we granted one, and else most likely an old state again.
     const int plies = GameState::plies_in(state);
-    if (plies < state_->game.plies() && !manners_->expects_takeback()) {
+    if (plies < state_->game.plies() && !responder_->expects_takeback()) {
       // Each is looked into once, or a server that always replays it would stop the game.
-      if (doubted_.emplace(plies, state_->game.plies()).second) doubt_until_ = feed_.reopen();
+      if (seen_rollbacks_.emplace(plies, state_->game.plies()).second)
+        resync_connection_ = stream_.reopen();
       return;
     }
     try {
       state_->update(state);
     } catch (const Error& error) {
       log(error.what());
-      doubt_until_ = feed_.reopen();
+      resync_connection_ = stream_.reopen();
       return;
     }
     react();
   }
 
   void react() {
-    manners_->answer_offers();
+    responder_->answer_offers();
     const Game& game = state_->game;
     const bool wanted = state_->live() && state_->our_turn();
     if (turn_ && (!wanted || !std::ranges::equal(turn_->position, game.moves()))) turn_.reset();
@@ -152,8 +155,8 @@ class BotGame {
 
   void decide() {
     const Game& game = state_->game;
-    const Context context = manners_->context();
-    Turn turn{};
+    const Context context = responder_->context();
+    PendingMove turn{};
     const Prediction prediction = parts_.predictor.predict(game, context);
     if (prediction.moves.empty()) return;
     const Decision decision = player_.choose(game, context, prediction.moves, parts_.sampling);
@@ -162,13 +165,13 @@ class BotGame {
     spendable.clock = state_->time_to_move() - play.reserve_seconds;
     turn.position.assign(game.moves().begin(), game.moves().end());
     turn.move = decision.move;
-    turn.offers_draw = manners_->offers_draw(prediction);
+    turn.offers_draw = responder_->offers_draw(prediction);
     turn.due =
         play.wait ? std::min({decision.seconds - lag_, play.max_wait, longest_safe_wait(spendable)})
                   : 0;
     if (play.resign && may_resign(parts_.predictor, game) &&
         player_.resigns(game, context, prediction)) {
-      manners_->resign();
+      responder_->resign();
       // Should that not get through, the game goes on.
       turn.due = std::min(2.0, longest_safe_wait(spendable));
     }
@@ -177,8 +180,9 @@ class BotGame {
 
   double seconds_until_move() const {
     constexpr int kMostRefusals = 4;
-    if (!turn_ || turn_->fate_from || turn_->accepted_at || turn_->refusals >= kMostRefusals ||
-        doubt_until_ > 0 || (manners_->holds_move() && state_->time_to_move() > 5)) {
+    if (!turn_ || turn_->deciding_connection || turn_->accepted_at ||
+        turn_->refusals >= kMostRefusals || resync_connection_ > 0 ||
+        (responder_->holds_move() && state_->time_to_move() > 5)) {
       return HUGE_VAL;
     }
     // A 429 is waited out for as long as the clock allows.
@@ -189,7 +193,7 @@ class BotGame {
   }
 
   void send_move() {
-    Turn& turn = *turn_;
+    PendingMove& turn = *turn_;
     const Stopwatch trip;
     const HttpResponse response =
         parts_.lichess.call({"move",
@@ -208,16 +212,16 @@ class BotGame {
                         std::max(0.1, kAffordableShare * std::min(state_->time_to_move(), 60.0)));
     if (response.status == 429) return;
     turn.refusals += response.uncertain() ? 0 : 1;
-    turn.fate_from = feed_.reopen();
+    turn.deciding_connection = stream_.reopen();
   }
 
   /// Our own move comes back on the stream at once, unless that has died.
-  void await_echo() {
-    const double patience =
-        std::clamp(kAffordableShare * state_->time_to_move(), 0.5, 3.0) * std::exp2(turn_->looks);
+  void reopen_unless_echoed() {
+    const double patience = std::clamp(kAffordableShare * state_->time_to_move(), 0.5, 3.0) *
+                            std::exp2(turn_->echo_checks);
     if (turn_->age.seconds() < *turn_->accepted_at + patience) return;
-    ++turn_->looks;
-    feed_.reopen();
+    ++turn_->echo_checks;
+    stream_.reopen();
   }
 
   void save() {
@@ -225,14 +229,14 @@ class BotGame {
     log(fmt::format("{} ({})", to_string(state_->result()),
                     gone_ ? "the server has lost it" : quote(state_->status)));
     const fs::path path = fs::path(parts_.config.games_folder) / (id_ + ".pgn");
-    const std::string pgn =
-        state_->to_pgn(parts_.lichess.url() + "/" + id_, parts_.predictor.name(), manners_->elo());
+    const std::string pgn = state_->to_pgn(parts_.lichess.url() + "/" + id_,
+                                           parts_.predictor.name(), responder_->elo());
     try {
       if (!fs::exists(path)) write_file_atomically(path, pgn);
     } catch (const Error& error) {
       log(fmt::format("{}, so here it is:\n{}", error.what(), pgn));
     }
-    manners_->forget();
+    responder_->remove_rating_file();
   }
 
   void log(std::string_view line) const { note(fmt::format("game {}: {}", id_, line)); }
@@ -242,17 +246,17 @@ class BotGame {
   GameProgress& progress_;
   Player player_;
   std::optional<GameState> state_;
-  std::optional<Manners> manners_;
-  std::optional<Turn> turn_;
+  std::optional<GameResponder> responder_;
+  std::optional<PendingMove> turn_;
   int connection_ = 0;
   /// If not 0, the state is in doubt until this connection starts.
-  int doubt_until_ = 0;
-  std::set<std::pair<int, int>> doubted_;
+  int resync_connection_ = 0;
+  std::set<std::pair<int, int>> seen_rollbacks_;
   int misses_ = 0;
   bool gone_ = false;
   double lag_ = 0;  ///< Of a move's round trip, which counts towards its think time.
   Mailbox<std::pair<Json, int>> events_;
-  Feed feed_;
+  ReconnectingStream stream_;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <stop_token>
 
-#include "bot/shared.h"
+#include "bot/bot_parts.h"
 
 namespace hunch {
 

@@ -8,8 +8,8 @@ Matchmaker::Matchmaker(const BotParts& parts)
     : parts_(parts), random_(parts.seed ? *parts.seed : fresh_seed()) {}
 
 std::optional<Matchmaker::Match> Matchmaker::pick(std::string_view online) {
-  constexpr double kLeftAloneSeconds = 3600;
-  std::erase_if(left_alone_, [&](const auto& entry) { return entry.second < clock_.seconds(); });
+  constexpr double kSkipSeconds = 3600;
+  std::erase_if(skipped_until_, [&](const auto& entry) { return entry.second < clock_.seconds(); });
   const MatchmakingSettings& wanted = parts_.config.matchmaking;
   const TimeControl control = TimeControl::parse_or_fail(
       wanted.time_controls[random_.below(static_cast<int>(wanted.time_controls.size()))]);
@@ -24,14 +24,14 @@ std::optional<Matchmaker::Match> Matchmaker::pick(std::string_view online) {
     const std::string id = text_at(bot, "/id");
     const double rating = number_at(bot, perf).value_or(kDefaultElo);
     if (is_plain_id(id) && !equals_ignoring_case(id, parts_.account.id) &&
-        !left_alone_.contains(id) && !parts_.config.challenges.blocks(id) &&
+        !skipped_until_.contains(id) && !parts_.config.challenges.blocks(id) &&
         std::abs(rating - parts_.config.play.elo) <= wanted.rating_window) {
       suitable.push_back(id);
     }
   }
   if (suitable.empty()) return std::nullopt;
   const std::string& opponent = suitable[random_.below(static_cast<int>(suitable.size()))];
-  left_alone_[opponent] = clock_.seconds() + kLeftAloneSeconds;
+  skipped_until_[opponent] = clock_.seconds() + kSkipSeconds;
   const Form form = {{"clock.limit", fmt::format("{:.0f}", control.base)},
                      {"clock.increment", fmt::format("{:.0f}", control.increment)},
                      {"rated", wanted.rated ? "true" : "false"},

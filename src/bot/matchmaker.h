@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "bot/shared.h"
+#include "bot/bot_parts.h"
 #include "util/random.h"
 
 namespace hunch {
@@ -22,13 +22,13 @@ class Matchmaker {
   /// From the lines that /api/bot/online gives. Nothing if no bot suits. Whoever is picked is left
   /// alone for a while, unless it plays.
   std::optional<Match> pick(std::string_view online);
-  void has_played(const std::string& opponent) { left_alone_.erase(opponent); }
+  void has_played(const std::string& opponent) { skipped_until_.erase(opponent); }
 
  private:
   const BotParts& parts_;
   Random random_;
   Stopwatch clock_;
-  std::map<std::string, double> left_alone_;  ///< Until when.
+  std::map<std::string, double> skipped_until_;  ///< Until when.
 };
 
 }  // namespace hunch

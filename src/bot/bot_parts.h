@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "bot/account.h"
+#include "bot/background_calls.h"
 #include "bot/config.h"
-#include "bot/errands.h"
 #include "play/sampling.h"
 
 namespace hunch {
@@ -17,7 +17,7 @@ struct BotParts {
   Sampling sampling;
   std::optional<uint64_t> seed;
   Lichess& lichess;
-  Errands& errands;
+  BackgroundCalls& background;
 };
 
 /// Whether the id of a game or a challenge is safe in an address and as a file's name.

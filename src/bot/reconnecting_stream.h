@@ -9,14 +9,14 @@
 namespace hunch {
 
 /// A stream that is kept open, on a thread of its own, through silence, drops and errors.
-class Feed {
+class ReconnectingStream {
  public:
   /// Gets each object, with the number of the connection that it came on. A stream that the server
   /// does not have gives {"type": kGone} each time that it is asked for.
   using Receiver = std::function<void(Json, int)>;
   static constexpr std::string_view kGone = "streamGone";
 
-  Feed(Lichess& lichess, std::string kind, std::string path, Receiver receiver);
+  ReconnectingStream(Lichess& lichess, std::string kind, std::string path, Receiver receiver);
 
   /// Opens it again, for the state that a stream starts with. Returns the number from which on
   /// connections are newer than this call.

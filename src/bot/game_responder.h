@@ -1,30 +1,30 @@
 #pragma once
 
+#include "bot/bot_parts.h"
 #include "bot/game_state.h"
-#include "bot/shared.h"
 
 namespace hunch {
 
 /// All that the bot does in a game besides moving: the chat, the rating that it plays at, answers
 /// to offers, and what it does when the opponent stays away.
-class Manners {
+class GameResponder {
  public:
   /// Greets, unless the game is under way.
-  Manners(const BotParts& parts, std::string id, const GameState& state);
+  GameResponder(const BotParts& parts, std::string id, const GameState& state);
 
   /// Nothing for a model that takes no rating.
   std::optional<int> elo() const { return elo_; }
-  /// For the side to move.
+  /// The ratings and clocks, from the side to move.
   Context context() const;
 
   /// Call it after each update of the state.
   void answer_offers();
-  /// A chatLine or an opponentGone.
-  void hear(const Json& event);
-  /// Call it often.
-  void keep_watch();
+  /// Takes a chatLine or an opponentGone event.
+  void handle_event(const Json& event);
+  /// Aborts or claims the game once the opponent has stayed away too long. Call it often.
+  void check_timeouts();
 
-  void resign() { act("resign"); }
+  void resign() { send_action("resign"); }
   /// Whether to offer a draw with this move, which it then does not do again for a while.
   bool offers_draw(const Prediction& prediction);
 
@@ -33,13 +33,14 @@ class Manners {
   /// Whether it has just agreed to something that a move would get in the way of.
   bool holds_move() const { return agreed_ && agreed_->seconds() < 1; }
 
-  /// Once the game is over.
-  void forget() const;
+  /// Call it once the game is over.
+  void remove_rating_file() const;
 
  private:
-  void act(const std::string& action);
+  void send_action(const std::string& action);
   void say(const std::string& text, const std::string& room = "player");
-  void obey(std::span<const std::string_view> words, const std::string& room, bool from_opponent);
+  void run_command(std::span<const std::string_view> words, const std::string& room,
+                   bool from_opponent);
   std::string style() const;
   bool wants_draw() const;
   /// Keeps a rating that was asked for over a restart.

@@ -1,4 +1,4 @@
-#include "bot/manners.h"
+#include "bot/game_responder.h"
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
@@ -7,7 +7,7 @@
 #include "util/progress.h"
 
 namespace hunch {
-Manners::Manners(const BotParts& parts, std::string id, const GameState& state)
+GameResponder::GameResponder(const BotParts& parts, std::string id, const GameState& state)
     : parts_(parts), id_(std::move(id)), state_(state) {
   const PlaySettings& play = parts.config.play;
   const GameState::Seat& opponent = state.seats[~state.us];
@@ -23,20 +23,20 @@ Manners::Manners(const BotParts& parts, std::string id, const GameState& state)
                                 "{opponent}", opponent.name));
 }
 
-fs::path Manners::rating_file() const {
+fs::path GameResponder::rating_file() const {
   return fs::path(parts_.config.games_folder) / ("." + id_ + ".rating");
 }
 
-void Manners::forget() const {
+void GameResponder::remove_rating_file() const {
   std::error_code ignored;
   fs::remove(rating_file(), ignored);
 }
 
-std::string Manners::style() const {
+std::string GameResponder::style() const {
   return elo_ ? fmt::format("like a {}", *elo_) : "as well as I can, without search";
 }
 
-Context Manners::context() const {
+Context GameResponder::context() const {
   const Color mover = state_.game.position().turn();
   const int ours = elo_.value_or(kDefaultElo);
   const int theirs = state_.seats[~state_.us].rating.value_or(ours);
@@ -45,30 +45,30 @@ Context Manners::context() const {
 }
 
 // A late "yes" would be an offer of our own, so none of these is tried for long.
-void Manners::act(const std::string& action) {
-  parts_.errands.add(
+void GameResponder::send_action(const std::string& action) {
+  parts_.background.add(
       {{action.substr(0, action.find('/')), fmt::format("/api/bot/game/{}/{}", id_, action)}, 2});
 }
 
-void Manners::say(const std::string& text, const std::string& room) {
+void GameResponder::say(const std::string& text, const std::string& room) {
   size_t length = std::min<size_t>(text.size(), 140);
   while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) --length;
-  parts_.errands.add({{"chat", fmt::format("/api/bot/game/{}/chat", id_),
-                       encode_form({{"room", room}, {"text", text.substr(0, length)}})},
-                      0});
+  parts_.background.add({{"chat", fmt::format("/api/bot/game/{}/chat", id_),
+                          encode_form({{"room", room}, {"text", text.substr(0, length)}})},
+                         0});
 }
 
-bool Manners::wants_draw() const {
+bool GameResponder::wants_draw() const {
   return takes_draw(parts_.predictor, state_.game, context(), state_.us);
 }
 
-bool Manners::offers_draw(const Prediction& prediction) {
+bool GameResponder::offers_draw(const Prediction& prediction) {
   if (!hunch::offers_draw(state_.game, prediction, draw_offered_)) return false;
   draw_offered_ = state_.game.plies();
   return true;
 }
 
-void Manners::answer_offers() {
+void GameResponder::answer_offers() {
   const int plies = state_.game.plies();
   if (std::exchange(plies_, plies) != plies) since_move_.restart();
   if (takeback_from_ && (plies < *takeback_from_ || plies > *takeback_from_ + 1)) {
@@ -82,7 +82,7 @@ void Manners::answer_offers() {
   if (state_.draw_offered && std::exchange(draw_answered_, plies) != plies) {
     const bool yes = wants_draw();
     if (yes) agreed_.emplace();
-    act(yes ? "draw/yes" : "draw/no");
+    send_action(yes ? "draw/yes" : "draw/no");
   }
   if (state_.takeback_asked && std::exchange(takeback_answered_, plies) != plies) {
     const bool yes = !state_.rated && takebacks_ < parts_.config.play.takebacks;
@@ -91,11 +91,11 @@ void Manners::answer_offers() {
       takeback_from_ = plies;
       agreed_.emplace();
     }
-    act(yes ? "takeback/yes" : "takeback/no");
+    send_action(yes ? "takeback/yes" : "takeback/no");
   }
 }
 
-void Manners::hear(const Json& event) {
+void GameResponder::handle_event(const Json& event) {
   if (text_at(event, "/type") == "opponentGone") {
     const auto seconds = number_at(event, "/claimWinInSeconds");
     claim_at_ = flag_at(event, "/gone") && seconds ? std::optional(clock_.seconds() + *seconds)
@@ -105,17 +105,17 @@ void Manners::hear(const Json& event) {
   const std::string from = text_at(event, "/username");
   const std::string text = to_lower(text_at(event, "/text"));
   const auto words = split_words(text);
-  // So that nobody can talk it into a rate limit.
+  // Replies are capped, so that chat cannot push the bot into a rate limit.
   constexpr int kMostReplies = 30;
   if (words.empty() || !words[0].starts_with('!') ||
       equals_ignoring_case(from, parts_.account.name) || ++replies_ > kMostReplies)
     return;
-  obey(words, text_at(event, "/room") == "spectator" ? "spectator" : "player",
-       equals_ignoring_case(from, state_.seats[~state_.us].name));
+  run_command(words, text_at(event, "/room") == "spectator" ? "spectator" : "player",
+              equals_ignoring_case(from, state_.seats[~state_.us].name));
 }
 
-void Manners::obey(std::span<const std::string_view> words, const std::string& room,
-                   bool from_opponent) {
+void GameResponder::run_command(std::span<const std::string_view> words, const std::string& room,
+                                bool from_opponent) {
   const bool about_rating = words[0] == "!rating" || words[0] == "!elo";
   if (!about_rating || words.size() == 1) {
     say(fmt::format("I am Hunch, and play {}.{}", style(),
@@ -138,16 +138,16 @@ void Manners::obey(std::span<const std::string_view> words, const std::string& r
   }
 }
 
-void Manners::keep_watch() {
+void GameResponder::check_timeouts() {
   constexpr double kAgainAfter = 5;
   if (claim_at_ && clock_.seconds() >= *claim_at_) {
     claim_at_ = clock_.seconds() + kAgainAfter;
-    act("claim-victory");
+    send_action("claim-victory");
   }
   const double patience = parts_.config.play.abort_seconds * (state_.time_control ? 1 : 20);
   if (state_.game.plies() < 2 && !state_.our_turn() && since_move_.seconds() > patience) {
     since_move_.restart();
-    act("abort");
+    send_action("abort");
   }
 }
 

@@ -1,4 +1,4 @@
-#include "bot/feed.h"
+#include "bot/reconnecting_stream.h"
 
 #include <algorithm>
 
@@ -7,17 +7,18 @@
 
 namespace hunch {
 
-Feed::Feed(Lichess& lichess, std::string kind, std::string path, Receiver receiver)
+ReconnectingStream::ReconnectingStream(Lichess& lichess, std::string kind, std::string path,
+                                       Receiver receiver)
     : lichess_(lichess),
       kind_(std::move(kind)),
       path_(std::move(path)),
       receiver_(std::move(receiver)),
       thread_([this](const auto& stop) { work(stop); }) {}
 
-void Feed::work(const std::stop_token& stop) {
+void ReconnectingStream::work(const std::stop_token& stop) {
   constexpr double kLongestBackOff = 30;
   // A stream that ends sooner than this counts as a failure, so that it is not asked for in a loop.
-  constexpr double kLasting = 2;
+  constexpr double kLeastLifeSeconds = 2;
   for (int failures = 0; !stop.stop_requested() && !lichess_.unauthorized();) {
     const int number = ++opened_;
     const Stopwatch open;
@@ -28,7 +29,7 @@ void Feed::work(const std::stop_token& stop) {
           return unwanted() ||
                  silence > std::min<double>(lichess_.settings().silence_seconds, longest_wait_);
         });
-    if (response.ok() && (unwanted() || open.seconds() > kLasting)) failures = 0;
+    if (response.ok() && (unwanted() || open.seconds() > kLeastLifeSeconds)) failures = 0;
     if (response.ok() && unwanted()) continue;
     if (response.status == 404) receiver_({{"type", kGone}}, number);
     if (!stop.stop_requested() && !(response.ok() && response.failure.empty()))
