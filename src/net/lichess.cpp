@@ -34,7 +34,7 @@ void Lichess::note_limit(const std::string& kind, const HttpResponse& response) 
   // A stream may have been opened long before the limit was met.
   if (response.ok() && !kind.ends_with("stream")) limits_.erase(kind);
   if (response.status != 429) return;
-  Limit& limit = limits_[kind];
+  RateLimit& limit = limits_[kind];
   constexpr double kLongestPause = 86'400;
   if (clock_.seconds() > limit.until + 2 * settings_.rate_limit_seconds) limit.in_a_row = 0;
   const double usual = settings_.rate_limit_seconds * std::min(10.0, std::exp2(limit.in_a_row++));

@@ -1,4 +1,4 @@
-// Lichess's API, with the manners that it asks for: one request at a time, and a pause after a 429.
+// Lichess's API, within its limits: one request at a time, and a pause after a 429.
 #pragma once
 
 #include <atomic>
@@ -65,7 +65,7 @@ class Lichess {
   const std::string& url() const { return url_; }
 
  private:
-  struct Limit {
+  struct RateLimit {
     double until = 0;
     int in_a_row = 0;
   };
@@ -85,7 +85,7 @@ class Lichess {
   HttpClient client_;  ///< Whoever has the turn uses it.
 
   mutable std::mutex limits_mutex_;
-  std::map<std::string, Limit> limits_;
+  std::map<std::string, RateLimit> limits_;
 };
 
 /// Doubles from a tenth of a second up to `longest`, with jitter so that clients do not return as

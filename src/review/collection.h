@@ -32,7 +32,7 @@ class Collection {
 
   /// Who played, when and how it ended, with each game's own text.
   Json list() const;
-  /// Every game's review, and their summary. `done` hears of each.
+  /// Every game's review, and their summary. `done` is called after each game.
   Json review(const Reviewer& reviewer, const std::array<std::optional<int>, 2>& ratings,
               const std::function<void(size_t)>& done = {}) const;
 

@@ -38,7 +38,8 @@ std::optional<UsualTime> usual_time(std::span<const MovePrediction> moves) {
 }
 
 /// The result head judges a position a little differently from each side, which would make a graph
-/// zigzag. So half of this is its view after the moves that people play. It also overlooks mates.
+/// zigzag. So this is the mean of its score now and its score after the moves that people play.
+/// A move that ends the game counts with its result alone, since the head overlooks mates.
 double practical_chance(const Predictor& human, Game game, const Context& context,
                         const Prediction& own) {
   const double now = own.wdl->expected_score();
@@ -114,8 +115,8 @@ const Candidate& Insight::candidate(Move move) const {
   return *std::ranges::find(candidates, move, &Candidate::move);
 }
 
-Insight study(const Predictor& human, const Judge& judge, const Game& game, const Context& context,
-              const Sweep& sweep, std::optional<Move> played) {
+Insight analyse_position(const Predictor& human, const Judge& judge, const Game& game,
+                         const Context& context, const Sweep& sweep, std::optional<Move> played) {
   Insight insight{game.position(), context};
   const MoveList legal(game.position());
   if (legal.empty()) {
@@ -150,7 +151,7 @@ Insight study(const Predictor& human, const Judge& judge, const Game& game, cons
   return insight;
 }
 
-Verdict follow(const Judge& judge, Insight& before, Move move, const Insight& after) {
+Verdict judge_move(const Judge& judge, Insight& before, Move move, const Insight& after) {
   const Score score = before_the_move(after.score);
   const bool best = move == before.best_line[0];
   if (!judge.is_engine() && !before.score.mate &&

@@ -13,13 +13,14 @@ namespace hunch {
 /// "Players a little stronger" are rated this much higher.
 inline constexpr int kStronger = 300;
 
-/// As the other side sees it.
+/// The same ratings and clocks, as the other side sees them.
 Context for_opponent(Context context);
 
 /// The chance of each legal move, in the order of MoveList, at each rating of the ladder.
 using Sweep = std::vector<ByRating>;
 
-/// Both players are taken to have each rating, so that the real ones leave no trace in it.
+/// At each rating, both players are given that rating, so the result does not depend on their real
+/// ones.
 Sweep sweep_ratings(const Predictor& human, const Game& game, const Context& context);
 
 struct Candidate {
@@ -54,9 +55,9 @@ struct Insight {
   const Candidate& candidate(Move move) const;
 };
 
-/// `played` becomes a candidate, but has its score only after follow().
-Insight study(const Predictor& human, const Judge& judge, const Game& game, const Context& context,
-              const Sweep& sweep, std::optional<Move> played);
+/// `played` becomes a candidate, but has its score only after judge_move().
+Insight analyse_position(const Predictor& human, const Judge& judge, const Game& game,
+                         const Context& context, const Sweep& sweep, std::optional<Move> played);
 
 struct Verdict {
   Move move;
@@ -66,6 +67,6 @@ struct Verdict {
 };
 
 /// Judges the move that leads from `before` to `after`, and gives it its score in `before`.
-Verdict follow(const Judge& judge, Insight& before, Move move, const Insight& after);
+Verdict judge_move(const Judge& judge, Insight& before, Move move, const Insight& after);
 
 }  // namespace hunch

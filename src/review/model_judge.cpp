@@ -10,12 +10,12 @@
 namespace hunch {
 namespace {
 
-/// Predictions for a position, which is what a review's time goes into. Twice as many find
-/// hardly more of Stockfish's blunders.
+/// How many predictions a position gets. They take most of a review's time, and twice as many find
+/// hardly more of the blunders that Stockfish finds.
 constexpr int kVisits = 12;
 constexpr double kExploration = 0.5;
 /// The model's scores stay closer to equal than Stockfish's do. Fitted to Lichess's own analysis.
-constexpr double kBoldness = 1.65;
+constexpr double kScoreScale = 1.65;
 
 struct SearchNode {
   Move move{};
@@ -46,7 +46,7 @@ class Tree {
 
   ScoredLine line_of(const SearchNode& first) const {
     const bool mates = is_checkmate(game_.position().after(first.move));
-    const Score score{static_cast<int>(kBoldness * centipawns_for(first.chance))};
+    const Score score{static_cast<int>(kScoreScale * centipawns_for(first.chance))};
     ScoredLine line{mates ? Score{1, true} : Score{score.centipawns()}, {first.move}};
     for (const SearchNode* node = &first; !node->children.empty();) {
       node = &most_visited(*node);
@@ -69,7 +69,7 @@ class Tree {
     });
   }
 
-  /// The side to move's chance.
+  /// Adds the node's children, and returns the side to move's chance.
   double expand(SearchNode& node) {
     const Prediction prediction = model_.predict(game_, {});
     node.children.reserve(prediction.moves.size());
@@ -86,7 +86,7 @@ class Tree {
     return node.children[0].prior > 1 ? 1 : chance;
   }
 
-  /// The chance of the side that chooses `child`.
+  /// Visits `child`, and returns the chance of the side that chooses it.
   double descend(SearchNode& parent, SearchNode& child) {
     game_.play(child.move);
     double chance = 0.5;

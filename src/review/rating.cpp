@@ -9,7 +9,7 @@
 namespace hunch {
 namespace {
 
-/// Roughly how Lichess's ratings are spread, which is all there is to say of a very short game.
+/// The prior is roughly how Lichess's ratings are spread. A very short game hardly moves it.
 constexpr double kUsualRating = 1600;
 constexpr double kUsualSpread = 400;
 /// One player's moves are not independent draws, so they count for less than their number.
@@ -45,8 +45,8 @@ int lichess_from_chess_com(int rating, bool blitz) {
   const auto column = blitz ? &RatingRow::blitz : &RatingRow::rapid;
   size_t row = 1;
   while (row + 1 < kRatingGuide.size() && (kRatingGuide[row].*column).chess_com < rating) ++row;
-  const RatingRow::Online& low = kRatingGuide[row - 1].*column;
-  const RatingRow::Online& high = kRatingGuide[row].*column;
+  const RatingRow::SiteRatings& low = kRatingGuide[row - 1].*column;
+  const RatingRow::SiteRatings& high = kRatingGuide[row].*column;
   const double share =
       static_cast<double>(rating - low.chess_com) / (high.chess_com - low.chess_com);
   return std::min(to_tens(low.lichess + share * (high.lichess - low.lichess)), kHighestRating);

@@ -23,13 +23,13 @@ RatingEstimate estimate_rating(const ByRating& log_likelihood);
 
 /// Roughly equal ratings. docs/browser.md gives the source.
 struct RatingRow {
-  struct Online {
+  struct SiteRatings {
     int lichess;
     int chess_com;
   };
 
-  Online blitz;
-  Online rapid;
+  SiteRatings blitz;
+  SiteRatings rapid;
   std::optional<int> fide;
 };
 
@@ -41,7 +41,7 @@ inline constexpr std::array<RatingRow, 7> kRatingGuide = {{{{1090, 500}, {1290, 
                                                            {{2080, 2000}, {2165, 1995}, 1965},
                                                            {{2340, 2400}, {2355, 2215}, 2190}}};
 
-/// Along the guide's blitz or rapid columns, and straight on beyond their ends.
+/// Interpolates in the guide's blitz or rapid columns, and extrapolates beyond their ends.
 int lichess_from_chess_com(int rating, bool blitz);
 
 }  // namespace hunch

@@ -14,10 +14,10 @@ namespace hunch {
 namespace {
 
 constexpr size_t kLessonsForEachSide = 3;
-/// Each key of a JSON object is looked for among all before it.
+/// Tags are capped, since adding a key to a JSON object takes time linear in its size.
 constexpr size_t kMostTags = 200;
 
-/// Costly, and within reach: players a little stronger avoid it, and find something better.
+/// A move scores high if it is costly, and players a little stronger avoid it for a better one.
 double worth_studying(const Insight& before, const Verdict& verdict) {
   const Candidate& played = before.candidate(verdict.move);
   if (verdict.judgement < Judgement::Mistake || played.p_stronger >= 0.5) return 0;
@@ -46,14 +46,14 @@ class GameReview {
     });
     settle_ratings();
     reviewer.for_each(plies_ + 1, [&](size_t ply) {
-      insights_[ply] =
-          study(reviewer.human, reviewer.judge, game_at(ply), context_at(ply), sweeps_[ply],
-                ply < plies_ ? std::optional(record_.moves[ply]) : std::nullopt);
+      insights_[ply] = analyse_position(
+          reviewer.human, reviewer.judge, game_at(ply), context_at(ply), sweeps_[ply],
+          ply < plies_ ? std::optional(record_.moves[ply]) : std::nullopt);
     });
-    // Backwards, since a position may learn from the one after it.
+    // This goes backwards, since a position's score may be corrected by that of the next.
     for (size_t ply = plies_; ply-- > 0;)
       verdicts_[ply] =
-          follow(reviewer.judge, insights_[ply], record_.moves[ply], insights_[ply + 1]);
+          judge_move(reviewer.judge, insights_[ply], record_.moves[ply], insights_[ply + 1]);
   }
 
   Json to_json() const {
@@ -103,7 +103,7 @@ class GameReview {
     Position position = record_.start;
     for (size_t ply = 0; ply < plies_; ++ply) {
       const ByRating& p = sweeps_[ply][MoveList(position).index_of(record_.moves[ply])];
-      // A slip of the mouse says little about anyone.
+      // This floor keeps one slip of the mouse from deciding the estimate.
       constexpr double kSlip = 1e-3;
       for (size_t rung = 0; rung < p.size(); ++rung)
         log_likelihood[position.turn()][rung] += std::log(p[rung] + kSlip);
@@ -234,9 +234,9 @@ Json Reviewer::explore(const Game& game, const Context& context) const {
 
   std::array<Insight, 2> insights;
   for_each(played ? 2 : 1, [&](size_t ago) {
-    insights[ago] =
-        study(human, judge, games[ago], contexts[ago],
-              sweep_ratings(human, games[ago], contexts[ago]), ago == 1 ? played : std::nullopt);
+    insights[ago] = analyse_position(human, judge, games[ago], contexts[ago],
+                                     sweep_ratings(human, games[ago], contexts[ago]),
+                                     ago == 1 ? played : std::nullopt);
   });
   Json json = {{"position", write_insight(insights[0])},
                {"last_move", nullptr},
@@ -244,7 +244,7 @@ Json Reviewer::explore(const Game& game, const Context& context) const {
                {"judge", write_judge(judge)},
                {"ratings", kLadder}};
   if (played) {
-    const Verdict verdict = follow(judge, insights[1], *played, insights[0]);
+    const Verdict verdict = judge_move(judge, insights[1], *played, insights[0]);
     json["last_move"] = write_verdict(insights[1], verdict, insights[0]);
     json["previous"] = write_insight(insights[1]);
   }
@@ -257,7 +257,7 @@ std::optional<FileRating> rating_in(const PgnGame& game, Color color) {
   if (!written) return std::nullopt;
   const bool converted = to_lower(game.tag("Site")).find("chess.com") != std::string::npos;
   const auto control = TimeControl::parse(game.tag("TimeControl"));
-  // There, a game of ten minutes or more is rapid.
+  // On chess.com, a game of ten minutes or more is rapid.
   const bool blitz = control && control->expected_seconds() < 600;
   return FileRating{*written, converted ? lichess_from_chess_com(*written, blitz) : *written,
                     converted};

@@ -39,9 +39,9 @@ class Queue {
 };
 
 /// Lets a few threads through at a time, in the order that they came.
-class Turnstile {
+class FairSemaphore {
  public:
-  explicit Turnstile(int width) : admitted_(width) {}
+  explicit FairSemaphore(int width) : admitted_(width) {}
 
   void lock() {
     std::unique_lock guard(mutex_);

@@ -44,7 +44,7 @@ class Api {
   Queue reviews_;
   Queue explorations_;
   /// Every review's positions take turns here, and moves never do.
-  Turnstile analysis_;
+  FairSemaphore analysis_;
   /// Lichess asks for one request at a time.
   std::mutex lichess_;
   std::map<std::string, Route, std::less<>> routes_;

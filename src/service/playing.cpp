@@ -19,7 +19,7 @@ Detail read_detail(const Json& request) {
 }
 
 /// Several questions for one model, which it gets in one batch.
-struct Group {
+struct ModelBatch {
   const Predictor* model;
   std::vector<Query> queries = {};
   std::vector<Prediction> predictions = {};
@@ -71,11 +71,11 @@ Json Service::predict(const Json& request) const {
     size_t index;
     Question question;
     Detail detail;
-    Group* group;
+    ModelBatch* group;
     size_t first = 0;
     size_t count = 0;
   };
-  std::vector<Group> groups;
+  std::vector<ModelBatch> groups;
   groups.reserve(served.size());
   for (const ServedModel& model : served) groups.push_back({model.predictor});
   std::vector<Item> items;
@@ -84,7 +84,7 @@ Json Service::predict(const Json& request) const {
     answers.push_back(nullptr);
     try {
       items.push_back({i, read(request[i]), read_detail(request[i]),
-                       &*std::ranges::find(groups, &model_for(request[i]), &Group::model)});
+                       &*std::ranges::find(groups, &model_for(request[i]), &ModelBatch::model)});
     } catch (const Error& error) {
       answers[i] = write_refusal(request[i], error);
     }
@@ -96,7 +96,7 @@ Json Service::predict(const Json& request) const {
     item.count = item.group->queries.size() - item.first;
     check_size(total += item.count);
   }
-  for (Group& group : groups) {
+  for (ModelBatch& group : groups) {
     group.predictions.resize(group.queries.size());
     if (!group.queries.empty()) group.model->predict(group.queries, group.predictions);
   }
@@ -119,7 +119,7 @@ Json Service::move(const Json& json) const {
   if (const auto outcome = game.outcome(false))
     fail("the game is over: {} by {}", to_string(outcome->result), to_string(outcome->ending));
 
-  // A stream for each ply, so that one seed serves a whole game.
+  // Each ply has a random stream of its own, so that one seed serves a whole game.
   Player player(seed ? Random(*seed, game.plies()).next() : fresh_seed());
   const Prediction prediction = model.predict(game, context);
   const Decision decision = player.choose(game, context, prediction.moves, sampling);

@@ -29,7 +29,8 @@ std::vector<fs::path> runs_in(const fs::path& path) {
   return found;
 }
 
-/// Means of neighbours, so that a long run's page stays small and its noise does not hide others.
+/// Averages neighbouring points, so that a long run's page stays small and its noise does not hide
+/// other runs.
 std::vector<Point> thinned(const std::vector<Point>& points) {
   constexpr size_t kMostPoints = 200;
   const size_t each = (points.size() + kMostPoints - 1) / kMostPoints;

@@ -1,4 +1,4 @@
-// What runs have logged, side by side.
+// Reads the logs of runs, and charts them together.
 #pragma once
 
 #include <span>

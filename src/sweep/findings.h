@@ -1,4 +1,4 @@
-// What a sweep's runs add up to.
+// The conclusions that a sweep's report draws from its runs.
 #pragma once
 
 #include <span>
@@ -11,7 +11,7 @@
 
 namespace hunch {
 
-/// One part of a report, in its three forms.
+/// One part of a report, as JSON, charts and tables.
 struct Findings {
   Json json = Json::object();
   std::vector<std::pair<std::string, Plot>> plots = {};    ///< By a name that suits a file.

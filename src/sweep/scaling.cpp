@@ -29,8 +29,8 @@ size_t distinct(std::span<const T> items, double T::* member) {
   return values.size();
 }
 
-/// What `fit` makes of the items when they are drawn again with replacement, where it makes
-/// anything.
+/// Resamples the items with replacement many times, and returns the result of `fit` for each
+/// resample that has one.
 template <class T>
 auto bootstrap(std::span<const T> items, const auto& fit) {
   std::vector<typename decltype(fit(items))::value_type> fits;
@@ -104,7 +104,7 @@ double fit_terms(std::span<const ScalingRun> runs, JointLaw& law) {
   return best / static_cast<double>(runs.size());
 }
 
-/// Leaves `exponent` where `error` is least: a coarse scan, then Brent's method around its best.
+/// Sets `exponent` to the value that minimises `error`, by a coarse scan and then Brent's method.
 double minimize(double& exponent, const auto& error) {
   constexpr int kScan = 6;
   const auto at = [&](double place) {
@@ -168,7 +168,7 @@ double JointLaw::loss(double parameters, double positions) const {
 
 std::optional<ScalingRun> JointLaw::best_for(double flops) const {
   if (a <= 0 || b <= 0 || growth <= 0) return std::nullopt;
-  // Where the loss, along positions = flops / (cost * parameters^growth), has no slope.
+  // This is where the loss has no slope along positions = flops / (cost * parameters^growth).
   const double parameters = std::pow(alpha * a / (growth * beta * b) * std::pow(flops / cost, beta),
                                      1 / (alpha + growth * beta));
   const double positions = flops / (cost * std::pow(parameters, growth));

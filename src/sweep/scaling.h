@@ -53,7 +53,8 @@ struct JointFit {
   /// An exponent ended at the edge of the range that is tried, or a term vanished.
   bool degenerate;
 
-  /// Of any number that follows from a law, or NaN if it does not.
+  /// The estimate of a quantity that is computed from a law. Where a law does not determine the
+  /// quantity, the function gives NaN.
   Estimate estimate(const std::function<double(const JointLaw&)>& figure) const;
 };
 

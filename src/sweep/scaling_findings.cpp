@@ -28,12 +28,12 @@ std::map<double, std::vector<Point>> grouped(std::span<const ScalingRun> runs, Q
   return groups;
 }
 
-class Laws {
+class ScalingReport {
  public:
-  Laws(std::span<const ScalingRun> runs, std::string metric)
+  ScalingReport(std::span<const ScalingRun> runs, std::string metric)
       : runs_(runs), metric_(std::move(metric)) {}
 
-  /// Along one quantity, for each value of the other.
+  /// Fits a power law in parameters or in positions, for each value of the other.
   void add_law(const std::string& name, Quantity x, const std::string& x_name, Quantity by,
                const std::string& by_name) {
     Plot plot = plot_against(x_name);
@@ -112,7 +112,7 @@ class Laws {
     return {fmt::format("Test {} against {}", metric_, x), x, metric_, true, true};
   }
 
-  /// With the seeds averaged, or the luckiest would make the frontier.
+  /// Averages over the seeds, since otherwise the luckiest seed would set the frontier.
   std::vector<ScalingRun> means() const {
     std::map<std::array<double, 3>, std::vector<double>> losses;
     for (const ScalingRun& run : runs_)
@@ -172,7 +172,7 @@ class Laws {
 
 Findings scaling_laws(std::span<const ScalingRun> runs, const std::string& metric,
                       std::vector<double> budgets) {
-  Laws laws(runs, metric);
+  ScalingReport laws(runs, metric);
   laws.add_law("data", &ScalingRun::positions, "positions", &ScalingRun::parameters, "parameters");
   laws.add_law("size", &ScalingRun::parameters, "parameters", &ScalingRun::positions, "positions");
   laws.add_compute_law();

@@ -132,7 +132,7 @@ SweepPlan plan_of(Json file, const SweepRequest& request) {
   for (const char* key : {"data", "test"}) {
     if (file.value(key, Json()).is_string()) file[key] = Json::array({file[key]});
   }
-  // So that a misspelt table is pointed to these two as well.
+  // These two keys are added so that a misspelt table gets them as suggestions too.
   Header header;
   Json known = write_settings(header);
   known.update({{"set", 0}, {"grid", 0}});

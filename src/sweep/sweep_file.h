@@ -9,7 +9,7 @@
 namespace hunch {
 
 struct GridPoint {
-  std::string name;                                 ///< Fit for a folder.
+  std::string name;                                 ///< Usable as a folder's name.
   std::vector<std::pair<std::string, Json>> place;  ///< Its value on each axis.
   std::string preset;
   /// Every setting that differs from the preset, as "key=value".

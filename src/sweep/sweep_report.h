@@ -10,10 +10,10 @@ struct SweepRun {
   const GridPoint* point;
   int64_t seed;
   fs::path folder;
-  Json config;  ///< Whole, as it is to be run.
-  /// Of its last validation, its size and its cost; or its "error"; or null if it is not finished.
+  Json config;  ///< Every setting, as the run will use it.
+  /// Holds its last validation, size and cost, or its "error". Null if it is not finished.
   Json result = {};
-  std::string data_hash = {};  ///< Of its games as they are now.
+  std::string data_hash = {};  ///< A hash of its games as they are now.
 
   bool succeeded() const { return result.contains("test"); }
   /// An Error if it has none of that name.

@@ -37,7 +37,8 @@ std::string cell(const Estimate& estimate, std::string_view metric, bool differe
   return difference && within_noise(estimate) ? text + " ~" : text;
 }
 
-/// Means in the first row, and in the others too unless `differences` from it are wanted.
+/// The first row shows means. The others show means too or, with `differences`, how they differ
+/// from the first.
 Table table_of(std::span<const Variant> variants, std::span<const std::string> metrics,
                bool differences) {
   Table table{{{"variant", "seeds"}}};

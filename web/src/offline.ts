@@ -1,10 +1,10 @@
 // The site's service worker. The network comes first, so a new version needs no step of its own.
 
-interface Lasting extends Event {
+interface ExtendableEvent extends Event {
   waitUntil(work: Promise<unknown>): void;
 }
 
-interface Fetching extends Lasting {
+interface FetchEvent extends ExtendableEvent {
   request: Request;
   respondWith(response: Promise<Response>): void;
 }
@@ -13,7 +13,7 @@ const FILES = ["./", "index.html", "app.js", "style.css", "icon.svg", "licences.
 const urls = FILES.map((file) => new URL(file, location.href).href);
 const opened = () => caches.open(`hunch ${location.pathname}`);
 
-async function newest(event: Fetching, url: string): Promise<Response> {
+async function newest(event: FetchEvent, url: string): Promise<Response> {
   const cache = await opened();
   const response = await fetch(url, { cache: "no-cache" }).catch(() => Response.error());
   if (!response.ok) return (await cache.match(url)) ?? response;
@@ -23,11 +23,11 @@ async function newest(event: Fetching, url: string): Promise<Response> {
 }
 
 addEventListener("install", (event) =>
-  (event as Lasting).waitUntil(opened().then((cache) => cache.addAll(urls))),
+  (event as ExtendableEvent).waitUntil(opened().then((cache) => cache.addAll(urls))),
 );
 
 addEventListener("fetch", (plain) => {
-  const event = plain as Fetching;
+  const event = plain as FetchEvent;
   const url = event.request.url.replace(/[?#].*/, "");
   if (urls.includes(url)) event.respondWith(newest(event, url));
 });

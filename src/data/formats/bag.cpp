@@ -68,11 +68,11 @@ class BagSource : public RecordSource {
   bool cut_off() const override { return false; }
   std::string complaint() const override { return "holds no ChessBench record that can be read"; }
 
-  /// Neighbouring action values of one position go together, each behind its length.
+  /// Joins neighbouring action values of one position into one text, each preceded by its length.
   std::optional<PgnText> next() override {
     if (!ahead_) return std::nullopt;
     PgnText text{.text = {}, .line = taken_};
-    // The FEN behind its length, which takes one byte.
+    // A record starts with the FEN's length, which takes one byte, and then the FEN.
     const size_t length = ahead_->empty() ? 0 : 1 + static_cast<uint8_t>(ahead_->front());
     const std::string fen = ahead_->substr(0, length);
     const auto joins = [&] {

@@ -78,7 +78,7 @@ class LineSource : public RecordSource {
   std::optional<PuzzleColumns> columns_;
 };
 
-/// A PGN file may also start with a brace, but not with a quoted key behind it.
+/// A PGN file may also start with a brace, but not with a quoted key after it.
 bool starts_like_json(std::string_view line) {
   if (!line.starts_with('{')) return false;
   line = trim(line.substr(1));

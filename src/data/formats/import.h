@@ -46,7 +46,8 @@ struct InputStream {
   std::function<std::optional<double>()> share;
   /// Why it ended early; empty if it did not.
   std::function<std::string()> failure;
-  /// True stops the reading. It is asked while the consumer's commits may be running.
+  /// Reading stops once this returns true. It is called while the consumer's commits may be
+  /// running.
   std::function<bool()> enough = {};
 };
 

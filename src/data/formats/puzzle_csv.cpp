@@ -23,7 +23,7 @@ std::vector<std::string> split_fields(std::string_view line, char separator) {
   return fields;
 }
 
-/// Where DeepMind's column of PGN leaves off.
+/// The position at the end of the game in DeepMind's PGN column.
 Position position_after(std::string_view pgn) {
   const auto parsed = parse_pgn({std::string(pgn)});
   const auto* game = std::get_if<PgnGame>(&parsed);

@@ -7,7 +7,7 @@ namespace hunch {
 
 LabelScore LabelScore::of(Score score) {
   if (score.mate) {
-    // "Mate in 0" is a side that stands mated.
+    // "Mate in 0" means that the side to move is mated.
     return {.mate = score.value == 0 ? -1 : std::clamp(score.value, -kLongestMate, kLongestMate)};
   }
   return {std::clamp<double>(score.value, -kMostCentipawns, kMostCentipawns)};

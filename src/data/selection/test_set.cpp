@@ -18,20 +18,20 @@ namespace {
 
 enum class Stratum : uint8_t { Uniform, Band, Game };
 
-/// A position in the draw, which the lowest lots win.
-struct Ticket {
-  uint64_t lot;
+/// Each position gets a random rank, and the sample keeps those with the lowest.
+struct DrawnPosition {
+  uint64_t rank;
   uint64_t game;
   int ply;
   std::shared_ptr<const std::string> record;
 
-  bool operator<(const Ticket& other) const { return lot < other.lot; }
+  bool operator<(const DrawnPosition& other) const { return rank < other.rank; }
 };
 
-class Draw {
+class PositionSample {
  public:
-  Draw(const Filter& filter, const SampleSettings& settings,
-       const std::function<void(TestGame)>& visit)
+  PositionSample(const Filter& filter, const SampleSettings& settings,
+                 const std::function<void(TestGame)>& visit)
       : filter_(filter),
         settings_(settings),
         visit_(visit),
@@ -46,7 +46,7 @@ class Draw {
     std::string bytes;
     encode_game(game, bytes);
     const uint64_t seed = hash_bytes(game_bytes(bytes), settings_.seed);
-    const auto lot = [&](int ply) { return Random(seed, ply).next(); };
+    const auto rank = [&](int ply) { return Random(seed, ply).next(); };
 
     std::vector<int> plies;
     const bool by_labels = game.info.goes_by_labels(filter_.settings().labelled);
@@ -56,7 +56,7 @@ class Draw {
       if (marked && filter_.keeps_moves_of(game.info, game.mover(ply))) plies.push_back(ply);
     }
     if (by_ == Stratum::Game && std::ssize(plies) > settings_.per_game) {
-      std::ranges::sort(plies, {}, lot);
+      std::ranges::sort(plies, {}, rank);
       plies.resize(settings_.per_game);
       std::ranges::sort(plies);
     }
@@ -69,10 +69,10 @@ class Draw {
     const auto record = std::make_shared<const std::string>(std::move(bytes));
     for (const int ply : plies) {
       auto& drawn = drawn_[by_ == Stratum::Band ? rating_band(game.info.elo[game.mover(ply)]) : 0];
-      // By game, the lot is the game's: its plies' lots would favour long games.
-      const uint64_t own = by_ == Stratum::Game ? lot(-1) : lot(ply);
+      // A sample by game ranks whole games, since ranking their plies would favour long ones.
+      const uint64_t own = by_ == Stratum::Game ? rank(-1) : rank(ply);
       if (std::ssize(drawn) == settings_.positions) {
-        if (own >= drawn.top().lot) continue;
+        if (own >= drawn.top().rank) continue;
         drawn.pop();
       }
       drawn.push({own, games_, ply, record});
@@ -101,7 +101,7 @@ class Draw {
   const std::function<void(TestGame)>& visit_;
   Stratum by_;
   uint64_t games_ = 0;
-  std::array<std::priority_queue<Ticket>, kBandNames.size()> drawn_;
+  std::array<std::priority_queue<DrawnPosition>, kBandNames.size()> drawn_;
 };
 
 }  // namespace
@@ -129,15 +129,15 @@ void TestSet::require_games(std::string_view purpose) const {
 
 Counts PositionChoice::scan(const std::function<void(TestGame)>& visit) const {
   const Filter keep(filter);
-  Draw drawing(keep, sample, visit);
+  PositionSample positions(keep, sample, visit);
   ImportReport report = scan_games(
       Inputs::resolve(inputs), keep, static_cast<Part>(index_of_name("part", part, kPartNames)),
       thread_count(threads), [&](std::vector<GameRecord>& games) -> Commit {
-        return [&drawing, all = std::move(games)] {
-          for (const GameRecord& game : all) drawing.add(game);
+        return [&positions, all = std::move(games)] {
+          for (const GameRecord& game : all) positions.add(game);
         };
       });
-  drawing.finish();
+  positions.finish();
   return std::move(report.skipped);
 }
 

@@ -14,7 +14,7 @@ class DatasetWriter {
   /// Refuses a folder with other files in it, and a finished dataset unless `overwrite` is set.
   DatasetWriter(fs::path folder, bool overwrite, size_t shard_bytes = kShardBytes);
   DatasetWriter(const DatasetWriter&) = delete;
-  /// Without finish(), what was written is removed.
+  /// Removes what was written, unless finish() has been called.
   ~DatasetWriter();
 
   /// `record` is from encode_game().

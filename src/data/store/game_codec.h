@@ -13,7 +13,7 @@ void encode_game(const GameRecord& game, std::string& out);
 /// Reads only the front of a record, which is much faster than reading all of it.
 void decode_info(std::string_view bytes, GameInfo& info);
 
-/// GameInfo::positions(), faster still.
+/// Gives what GameInfo::positions() would, and reads even less of the record.
 int count_positions(std::string_view bytes, bool labelled);
 
 /// The record without its labels. Splits and sketches go by this, so that a game stays on the same

@@ -51,7 +51,7 @@ class RecordReader {
     return Move::from_bits(static_cast<uint16_t>(low | high << 8));
   }
 
-  /// At most 42 bits, which is more than any field needs and lets sums not overflow.
+  /// Reads at most 42 bits. No field needs more, and sums of such numbers cannot overflow.
   uint64_t number() {
     uint64_t value = 0;
     for (int shift = 0;; shift += 7) {

@@ -113,7 +113,7 @@ std::string rating_chart(const Json& review, size_t ply) {
   return chart.to_html();
 }
 
-std::string study(const Json& review, size_t ply) {
+std::string move_section(const Json& review, size_t ply) {
   const Json& move = review["moves"][ply];
   return fmt::format(R"(<section class="lesson">{}<div><h4>{}</h4>{}</div>{}</section>)",
                      diagram(review["positions"][ply], move), move_name(move),
@@ -125,12 +125,12 @@ std::string game_to_html(const Json& review) {
                      wide(players_table(review)) + chances_graph(review);
   const Json& lessons = review["lessons"];
   if (!lessons.empty()) html += "<h3>Worth studying</h3>";
-  for (const size_t ply : lessons) html += study(review, ply);
+  for (const size_t ply : lessons) html += move_section(review, ply);
   std::string others;
   for (size_t ply = 0; ply < review["moves"].size(); ++ply) {
     if (!glyph(review["moves"][ply]).empty() &&
         std::ranges::none_of(lessons, [&](const Json& lesson) { return lesson == ply; }))
-      others += study(review, ply);
+      others += move_section(review, ply);
   }
   if (!others.empty()) html += "<details><summary>Other errors</summary>" + others + "</details>";
   return html + "<details><summary>Every move</summary>" + moves_table(review).to_html() +

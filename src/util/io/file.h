@@ -55,7 +55,7 @@ class MappedFile {
 
   std::string_view bytes() const { return {static_cast<const char*>(address_), size_}; }
 
-  /// Takes the pages touched so far off this process's account. They stay readable.
+  /// Stops the pages touched so far from counting as resident memory. They stay readable.
   void release_pages() const;
 
  private:
@@ -89,7 +89,7 @@ void write_file_atomically(const fs::path& path, std::string_view bytes);
 
 void create_folder(const fs::path& path);
 
-/// A new folder among the system's temporary files, which goes with this object.
+/// A new folder among the system's temporary files, which is removed with this object.
 class ScratchFolder {
  public:
   ScratchFolder();

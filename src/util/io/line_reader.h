@@ -41,7 +41,7 @@ class LineReader {
   char last_ = 0;
 };
 
-/// The next line, blank or not, of a conversation, where nothing may be read ahead.
+/// Reads the next line, blank or not, without reading ahead, as an interactive protocol needs.
 std::optional<Line> read_line(std::istream& in);
 
 /// An Error that names the limit if the line is too long.

@@ -1,4 +1,4 @@
-// Apart from the rest of stream.h, since a build of the runtime alone has no decompressors.
+// This is kept out of stream.cpp, since a build of the runtime alone has no decompressors.
 #include <utility>
 
 #include "util/io/decompress.h"

@@ -2,13 +2,13 @@
 
 namespace hunch {
 
-/// What the kernels can use. Highway's own detection would make it a library to link, which it is
-/// not packaged as for every system that Hunch is built for. A test holds the two equal.
+/// The instruction sets that the kernels can use. Highway's own detection needs its compiled
+/// library, which is not packaged for every system. A test checks that the two agree.
 struct CpuFeatures {
   bool avx2 = false;
   bool avx512 = false;
   bool vnni = false;      ///< AVX-512 as of Ice Lake.
-  bool neon_dot = false;  ///< With all else that Arm's CPUs with bf16 have.
+  bool neon_dot = false;  ///< Also implies the other features of Arm's CPUs with bf16.
   bool bf16 = false;
 };
 

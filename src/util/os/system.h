@@ -13,8 +13,8 @@ namespace hunch {
 /// `requested` if it is positive, else the number of cores that this process may use.
 int thread_count(int requested = 0);
 
-/// Makes the terminal take UTF-8 and escape sequences, where it has to be told, and a limit on
-/// a file's size fail a write rather than end the program.
+/// Turns on UTF-8 and escape sequences in terminals that need it. Also makes a write past the limit
+/// on a file's size fail, rather than end the program.
 void prepare_process();
 
 bool is_terminal(std::FILE* stream);

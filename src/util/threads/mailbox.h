@@ -8,7 +8,7 @@
 
 namespace hunch {
 
-/// Messages from any threads to one.
+/// A queue that any thread may post to, and one thread takes from.
 template <class T>
 class Mailbox {
  public:

@@ -43,7 +43,7 @@ export function messageOf(error: unknown): string {
 }
 
 /** Asks again for as long as the engine is unavailable and the answer is wanted. */
-export async function patiently<Answer>(
+export async function retryWhileUnavailable<Answer>(
   ask: () => Promise<Answer>,
   signal: AbortSignal,
   onWait?: (reason: Unavailable) => void,

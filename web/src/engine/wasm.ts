@@ -8,7 +8,7 @@ import HunchWorker from "./worker?worker&inline";
 const CURE = "Firm marks need Stockfish, which Hunch uses when it is installed on a computer.";
 
 /** A worker that takes calls in turn. One that is called off while it runs takes the worker along. */
-class Lane {
+class WorkerQueue {
   private worker?: Worker;
   private last: Promise<unknown> = Promise.resolve();
   private calls = 0;
@@ -64,8 +64,8 @@ export function wasmEngine(): Engine {
     if (!(error instanceof WebAssembly.CompileError)) throw error;
     throw new Error("this browser is too old: Hunch needs WebAssembly with SIMD and exceptions");
   });
-  const quick = new Lane(wasm);
-  const slow = new Lane(wasm);
+  const quick = new WorkerQueue(wasm);
+  const slow = new WorkerQueue(wasm);
   async function call<Answer>(name: string, request = {}, signal?: AbortSignal): Promise<Answer> {
     if (name !== "lichess")
       return (await (signal ? slow : quick).call(name, request, signal)) as Answer;

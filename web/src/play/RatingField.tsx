@@ -3,7 +3,7 @@ import { RatingGuide } from "../ui/RatingGuide";
 import { HIGHEST_RATING, LOWEST_RATING } from "./saved";
 
 /** Why a rating should not be taken at its word, if the model's card does not vouch for it. */
-export function doubtAbout({ vouched_ratings: vouched }: Model, elo: number): string | null {
+export function ratingWarning({ vouched_ratings: vouched }: Model, elo: number): string | null {
   if (!vouched) return "Not vouched for: this model’s strength has not been measured.";
   if (elo > vouched[1])
     return `Not vouched for: above ${vouched[1]} it errs more than such players do.`;
@@ -23,7 +23,7 @@ interface Props {
 
 export function RatingField({ label, model, value, onChange }: Props) {
   const [low, high] = model.vouched_ratings ?? [LOWEST_RATING, LOWEST_RATING];
-  const doubt = doubtAbout(model, value);
+  const doubt = ratingWarning(model, value);
   return (
     <div class="rating-field">
       <label>

@@ -85,12 +85,12 @@ export function fullClocks(control: TimeControl | null): Record<Color, number> {
   return { white: seconds, black: seconds };
 }
 
-type Terms = Pick<
+type GameSetup = Pick<
   Game,
   "color" | "model" | "elo" | "control" | "humanTime" | "adapts" | "start" | "moves"
 >;
 
-export function createGame(terms: Terms): Game {
+export function createGame(terms: GameSetup): Game {
   const started = Date.now();
   const game: Game = {
     ...terms,

@@ -1,4 +1,4 @@
-import { type Engine, messageOf, patiently, pause } from "../engine/engine";
+import { type Engine, messageOf, retryWhileUnavailable, pause } from "../engine/engine";
 import type { Color, Position, Situation, Step } from "../engine/types";
 import { other, turnOf } from "../ui/format";
 import { adaptTo, controlText, fullClocks, type Game, saveGame, winFor } from "./saved";
@@ -232,7 +232,7 @@ export class Session {
   }
 
   private async ask<T>(question: () => Promise<T>, signal: AbortSignal): Promise<T> {
-    const answer = await patiently(question, signal, (reason) => {
+    const answer = await retryWhileUnavailable(question, signal, (reason) => {
       this.trouble = `${messageOf(reason)} The game is saved, and the clocks are stopped.`;
       this.onChange();
     });

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { messageOf, patiently } from "../engine/engine";
+import { messageOf, retryWhileUnavailable } from "../engine/engine";
 import type { Errors, GameList, ListedGame, Review, ReviewedSide } from "../engine/types";
 import { useHunch } from "../ui/context";
 import { COLORS, count, percent, resultName } from "../ui/format";
@@ -80,7 +80,11 @@ export function Summary({ list }: { list: GameList }) {
     const reviewAll = async () => {
       for (const game of list.games) {
         const request = requestFor(game, loadRatings(game));
-        const review = await patiently(() => reviewOnce(engine, request, signal), signal, complain);
+        const review = await retryWhileUnavailable(
+          () => reviewOnce(engine, request, signal),
+          signal,
+          complain,
+        );
         setTrouble("");
         setDone((old) => [...old, { game, review }]);
       }

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf, patiently } from "../engine/engine";
+import { messageOf, retryWhileUnavailable } from "../engine/engine";
 
 /** The newest value, for callbacks that outlive a render. */
 export function useLatest<T>(value: T): { readonly current: T } {
@@ -31,7 +31,7 @@ export function useRoute(landing: () => string): string[] {
   return hash.slice(2).split("/");
 }
 
-interface Asked<T> {
+interface AnswerState<T> {
   answer?: T;
   trouble?: string;
 }
@@ -40,8 +40,8 @@ interface Asked<T> {
 export function useAnswer<T>(
   key: string | null,
   ask: (signal: AbortSignal) => Promise<T>,
-): Asked<T> {
-  const [state, setState] = useState<Asked<T> & { key?: string }>({});
+): AnswerState<T> {
+  const [state, setState] = useState<AnswerState<T> & { key?: string }>({});
   const latest = useLatest(ask);
   useLayoutEffect(() => {
     if (key === null) return undefined;
@@ -51,7 +51,7 @@ export function useAnswer<T>(
     const complain = (error: unknown) => {
       if (!signal.aborted) setState({ key, trouble: messageOf(error) });
     };
-    patiently(() => question(signal), signal, complain)
+    retryWhileUnavailable(() => question(signal), signal, complain)
       .then((answer) => setState({ key, answer }))
       .catch(complain);
     return () => control.abort();

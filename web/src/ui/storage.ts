@@ -2,24 +2,24 @@
 
 export const PREFIX = "hunch.";
 
-type Shelf = "localStorage" | "sessionStorage";
+type StorageKind = "localStorage" | "sessionStorage";
 
 /** What the browser would not take lasts until the page closes. */
 const unsaved = new Map<string, string>();
 
-export function load<T>(key: string, shelf: Shelf = "localStorage"): T | null {
+export function load<T>(key: string, kind: StorageKind = "localStorage"): T | null {
   try {
-    return JSON.parse(unsaved.get(key) ?? window[shelf].getItem(PREFIX + key) ?? "null");
+    return JSON.parse(unsaved.get(key) ?? window[kind].getItem(PREFIX + key) ?? "null");
   } catch {
     return null;
   }
 }
 
 /** False if it will not outlast the page. */
-export function store(key: string, value: unknown, shelf: Shelf = "localStorage"): boolean {
+export function store(key: string, value: unknown, kind: StorageKind = "localStorage"): boolean {
   const text = JSON.stringify(value);
   try {
-    window[shelf].setItem(PREFIX + key, text);
+    window[kind].setItem(PREFIX + key, text);
     unsaved.delete(key);
     return true;
   } catch {

@@ -8,7 +8,7 @@
 
 namespace hunch {
 
-/// For a child to inherit. A shared library on macOS cannot name `environ`.
+/// The environment for a child to inherit. A shared library on macOS cannot name `environ`.
 inline char** environment() {
 #ifdef __APPLE__
   return *::_NSGetEnviron();

@@ -32,7 +32,7 @@ int run_launcher(std::vector<std::string> command) {
   const pid_t child = ::fork();
   if (child < 0) fail("cannot start {}: {}", command[0], std::generic_category().message(errno));
   if (child == 0) {
-    // In a group of its own, the terminal's Ctrl-C does not make it kill its ranks.
+    // The launcher gets its own process group, so that Ctrl-C does not make it kill its ranks.
     ::setpgid(0, 0);
 #ifdef __linux__
     ::prctl(PR_SET_PDEATHSIG, SIGTERM);

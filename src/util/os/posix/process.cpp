@@ -35,7 +35,7 @@ bool open_socket_pair(std::array<int, 2>& ends) {
 }  // namespace
 
 Process::Process(std::vector<std::string> command) {
-  // Where sockets are closed for children in a second step, none may start between the two.
+  // Some systems set close-on-exec in a second step, and no child may start before that is done.
   static std::mutex starting;
   const std::scoped_lock lock(starting);
   // A socket rather than pipes, because writing to one whose reader died need not raise SIGPIPE.
@@ -60,7 +60,7 @@ Process::Process(std::vector<std::string> command) {
 }
 
 Process::~Process() {
-  // The end of its input is the request to leave.
+  // Closing the child's input asks it to exit.
   constexpr double kGraceSeconds = 0.5;
   ::close(socket_);
   const Stopwatch waiting;

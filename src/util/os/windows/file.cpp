@@ -64,7 +64,7 @@ void File::write(std::string_view bytes) {
 }
 
 void File::sync() {
-  // Denied: it is open for reading, as folders are, whose changes NTFS keeps in its journal.
+  // Access is denied if the handle is read-only, as a folder's is. NTFS journals folders anyway.
   if (!::FlushFileBuffers(descriptor_) && ::GetLastError() != ERROR_ACCESS_DENIED) fail_to("write");
 }
 

@@ -29,7 +29,7 @@ Process::Process(std::vector<std::string> command) {
 }
 
 Process::~Process() {
-  // The end of its input is the request to leave.
+  // Closing the child's input asks it to exit.
   constexpr DWORD kGraceMilliseconds = 500;
   ::CloseHandle(input_);
   ::CloseHandle(output_);

@@ -11,7 +11,7 @@
 namespace hunch {
 namespace {
 
-/// So that the child's C runtime splits it back into the same words.
+/// Quotes the words so that the child's C runtime splits the line back into the same ones.
 std::string quoted(const std::string& word) {
   if (!word.empty() && word.find_first_of(" \t\"") == std::string::npos) return word;
   std::string text = "\"";
