@@ -3,7 +3,7 @@
 hunch_layer(util RUNTIME . EXCEPT "(browser|decompress|launch|open_text|process|progress)\\.cpp$"
             APART "^toml\\.cpp$")
 hunch_layer(net USES util COLD RUNTIME "^lichess_export")
-hunch_layer(report USES util COLD APART plot)
+hunch_layer(report USES util COLD)
 hunch_layer(chess USES util RUNTIME .)
 hunch_layer(engine USES chess)
 hunch_layer(data USES engine RUNTIME "^records/" EXCEPT "game_export")

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/common/flags.h"
 #include "cli/common/output.h"
-#include "report/chart.h"
+#include "report/page.h"
 #include "report/table.h"
 #include "sweep/curves.h"
 #include "util/sleep.h"
@@ -58,8 +58,7 @@ std::vector<RunLog> write_page(const ReportFlags& options) {
     body += fmt::format(R"(<meta http-equiv="refresh" content="{:.0f}">)", options.watch);
   body += latest_figures(runs).to_html() + "<p><section>";
   for (const std::string& metric : logged_metrics(runs)) {
-    if (metric.find('@') == std::string::npos)
-      body += "<figure>" + overlay(runs, options.x, metric).to_svg() + "</figure>";
+    if (metric.find('@') == std::string::npos) body += overlay(runs, options.x, metric).to_html();
   }
   write_file_atomically(options.output, html_page("Training curves", body + "</section>"));
   return runs;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "report/chart.h"
+#include "report/page.h"
 #include "report/table.h"
 #include "util/text.h"
 
@@ -120,10 +122,7 @@ bool has_own_chart(const Measurement& measurement, const Figure& figure) {
 Chart make_chart(const Measurement& measurement, const Tally& tally, size_t b,
                  const Figure& figure) {
   const Breakdown& breakdown = measurement.breakdowns[b];
-  Chart chart{.title = figure.title,
-              .categories = {},
-              .percent = figure.unit == Figure::Unit::Percent,
-              .joined = breakdown.ordered};
+  Chart chart{.title = figure.title, .percent = figure.unit == Figure::Unit::Percent};
   // Any more could not be read. The table has them all.
   constexpr size_t kMostCategories = 16;
   std::vector<GroupId> groups;
@@ -136,17 +135,18 @@ Chart make_chart(const Measurement& measurement, const Tally& tally, size_t b,
     }
   }
   const auto add = [&](Series series, size_t subject, const Figure& shown) {
-    for (const GroupId group : groups)
-      series.points.push_back(tally.estimate(subject, group, shown));
-    if (std::ranges::any_of(series.points, [](const auto& point) { return point.has_value(); }))
-      chart.series.push_back(std::move(series));
+    series.style = breakdown.ordered ? Series::Style::Both : Series::Style::Dots;
+    for (size_t i = 0; i < groups.size(); ++i) {
+      if (const auto estimate = tally.estimate(subject, groups[i], shown)) series.add(i, *estimate);
+    }
+    if (!series.points.empty()) chart.series.push_back(std::move(series));
   };
   for (size_t subject = 0; subject < measurement.subjects.size(); ++subject)
     add({measurement.subjects[subject], subject}, subject, figure);
   if (figure.reference) {
     const Figure& reference =
         *std::ranges::find(measurement.figures, *figure.reference, &Figure::column);
-    add({reference.title, 6, true}, 0, reference);
+    add({.name = reference.title, .colour = 6, .dashed = true}, 0, reference);
   }
   return chart;
 }

@@ -106,14 +106,14 @@ std::vector<std::string> logged_metrics(std::span<const RunLog> runs) {
   return names;
 }
 
-Plot overlay(std::span<const RunLog> runs, const std::string& x, const std::string& metric) {
-  Plot plot = {metric, x, metric.substr(metric.find('/') + 1)};
-  const auto style = metric.starts_with(kValidation) ? Trace::Style::Both : Trace::Style::Line;
+Chart overlay(std::span<const RunLog> runs, const std::string& x, const std::string& metric) {
+  Chart chart = {.title = metric, .x_label = x, .y_label = metric.substr(metric.find('/') + 1)};
+  const auto style = metric.starts_with(kValidation) ? Series::Style::Both : Series::Style::Line;
   for (size_t i = 0; i < runs.size(); ++i) {
     if (const auto points = runs[i].curve(x, metric); !points.empty())
-      plot.traces.push_back({runs[i].name, i, style, thinned(points)});
+      chart.series.push_back({runs[i].name, i, style, thinned(points)});
   }
-  return plot;
+  return chart;
 }
 
 }  // namespace hunch

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/plot.h"
+#include "report/chart.h"
 #include "util/io/file.h"
 #include "util/json.h"
 
@@ -29,6 +29,6 @@ std::vector<RunLog> read_run_logs(std::span<const fs::path> paths);
 std::vector<std::string> logged_metrics(std::span<const RunLog> runs);
 
 /// `x` is "positions", "step" or "seconds".
-Plot overlay(std::span<const RunLog> runs, const std::string& x, const std::string& metric);
+Chart overlay(std::span<const RunLog> runs, const std::string& x, const std::string& metric);
 
 }  // namespace hunch

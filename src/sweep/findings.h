@@ -14,7 +14,7 @@ namespace hunch {
 /// One part of a report, as JSON, charts and tables.
 struct Findings {
   Json json = Json::object();
-  std::vector<std::pair<std::string, Plot>> plots = {};    ///< By a name that suits a file.
+  std::vector<std::pair<std::string, Chart>> charts = {};  ///< By a name that suits a file.
   std::vector<std::pair<std::string, Table>> tables = {};  ///< By caption.
 };
 
@@ -25,7 +25,7 @@ struct Variant {
   std::vector<Json> tests;                          ///< Each run's last validation.
 };
 
-/// Each variant's means, and how it differs from the first. If an axis is of numbers, plots of
+/// Each variant's means, and how it differs from the first. If an axis is of numbers, charts of
 /// `metric` along it, with the best value for each setting of the others.
 Findings compare_variants(std::span<const Variant> variants, const std::string& metric);
 

@@ -55,9 +55,9 @@ std::optional<PowerLaw> straight_line(std::span<const Point> points) {
   if (distinct(points, &Point::x) < 2) return std::nullopt;
   std::vector<double> xs;
   std::vector<double> ys;
-  for (const auto [x, y] : points) {
-    xs.push_back(std::log(x));
-    ys.push_back(std::log(y));
+  for (const Point& point : points) {
+    xs.push_back(std::log(point.x));
+    ys.push_back(std::log(point.y));
   }
   const auto [offset, slope] = boost::math::statistics::simple_ordinary_least_squares(xs, ys);
   return PowerLaw{std::exp(offset), {-slope}};

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "report/chart.h"
-#include "report/plot.h"
 
 namespace hunch {
 

@@ -36,26 +36,26 @@ class ScalingReport {
   /// Fits a power law in parameters or in positions, for each value of the other.
   void add_law(const std::string& name, Quantity x, const std::string& x_name, Quantity by,
                const std::string& by_name) {
-    Plot plot = plot_against(x_name);
+    Chart chart = chart_against(x_name);
     findings_.json[name] = Json::array();
     size_t colour = 0;
     for (const auto& [value, points] : grouped(runs_, by, x)) {
       const std::string held = fmt::format("{} {}", short_number(value), by_name);
-      plot.traces.push_back({held, colour, Trace::Style::Dots, points});
-      if (Json fit = add_fit(fmt::format("{}, at {}", name, held), points, {"", colour++}, plot);
+      chart.series.push_back({held, colour, Series::Style::Dots, points});
+      if (Json fit = add_fit(fmt::format("{}, at {}", name, held), points, {"", colour++}, chart);
           !fit.is_null()) {
         fit[by_name] = value;
         findings_.json[name].push_back(fit);
       }
     }
-    findings_.plots.emplace_back(name, std::move(plot));
+    findings_.charts.emplace_back(name, std::move(chart));
   }
 
   void add_compute_law() {
-    Plot plot = plot_against("operations");
+    Chart chart = chart_against("operations");
     for (const auto& [size, points] : grouped(runs_, &ScalingRun::parameters, &ScalingRun::flops)) {
-      plot.traces.push_back(
-          {short_number(size) + " parameters", plot.traces.size(), Trace::Style::Both, points});
+      chart.series.push_back(
+          {short_number(size) + " parameters", chart.series.size(), Series::Style::Both, points});
     }
     std::vector<Point> best;
     for (const ScalingRun& run : frontier(means())) {
@@ -66,8 +66,8 @@ class ScalingReport {
                                             {"loss", run.loss}});
     }
     findings_.json["compute"] = add_fit("compute, on the frontier", best,
-                                        {"fit to the frontier", kPalette.size() - 1}, plot);
-    findings_.plots.emplace_back("compute", std::move(plot));
+                                        {"fit to the frontier", kPalette.size() - 1}, chart);
+    findings_.charts.emplace_back("compute", std::move(chart));
     findings_.tables.emplace_back("Power laws, loss = c / x^exponent, with 95% bootstrap intervals",
                                   powers_);
   }
@@ -108,7 +108,7 @@ class ScalingReport {
   Findings take() { return std::move(findings_); }
 
  private:
-  Plot plot_against(const std::string& x) const {
+  Chart chart_against(const std::string& x) const {
     return {fmt::format("Test {} against {}", metric_, x), x, metric_, true, true};
   }
 
@@ -125,13 +125,13 @@ class ScalingReport {
   }
 
   /// Null if the points give no law.
-  Json add_fit(const std::string& name, std::span<const Point> points, Trace line, Plot& plot) {
+  Json add_fit(const std::string& name, std::span<const Point> points, Series line, Chart& chart) {
     const auto law = fit_power_law(points);
     if (!law) return nullptr;
-    line.style = Trace::Style::Dashes;
+    line.dashed = true;
     for (const double x : {points.front().x, points.back().x})
       line.points.push_back({x, law->at(x)});
-    plot.traces.push_back(std::move(line));
+    chart.series.push_back(std::move(line));
     powers_.rows.push_back(
         {name, std::to_string(points.size()), short_number(law->coefficient), cell(law->exponent)});
     return {{"coefficient", law->coefficient}, {"exponent", estimate_json(law->exponent)}};

@@ -1,6 +1,7 @@
 #include "sweep/sweep_report.h"
 
 #include "report/axis.h"
+#include "report/page.h"
 #include "sweep/curves.h"
 #include "sweep/findings.h"
 #include "util/error.h"
@@ -47,8 +48,8 @@ Findings list_runs(const SweepPlan& plan, std::span<const SweepRun> runs) {
       logs.push_back(read_run_log(run.folder, run.point->name));
   }
   findings.tables.emplace_back("The runs", table);
-  findings.plots.emplace_back("training", overlay(logs, "positions", "loss"));
-  findings.plots.back().second.title = "Training loss, with the first seed";
+  findings.charts.emplace_back("training", overlay(logs, "positions", "loss"));
+  findings.charts.back().second.title = "Training loss, with the first seed";
   return findings;
 }
 
@@ -84,15 +85,14 @@ Json write_sweep_report(const SweepPlan& plan, std::span<const SweepRun> runs,
   parts.push_back(list_runs(plan, runs));
   const fs::path page = request.folder / "report.html";
   Json report = {{"title", plan.title}, {"metric", plan.metric}, {"report", page.string()}};
-  std::string plots;
+  std::string charts;
   std::string tables;
   create_folder(request.folder / "plots");
   for (const Findings& part : parts) {
     report.update(part.json);
-    for (const auto& [name, plot] : part.plots) {
-      const std::string svg = plot.to_svg();
-      write_file_atomically(request.folder / "plots" / (name + ".svg"), svg + '\n');
-      plots += "<figure>" + svg + "</figure>";
+    for (const auto& [name, chart] : part.charts) {
+      write_file_atomically(request.folder / "plots" / (name + ".svg"), chart.to_svg() + '\n');
+      charts += chart.to_html();
     }
     for (const auto& [caption, table] : part.tables) {
       tables += fmt::format("<details open><summary>{}</summary>{}</details>", escape_html(caption),
@@ -100,7 +100,7 @@ Json write_sweep_report(const SweepPlan& plan, std::span<const SweepRun> runs,
       if (&part != &parts.back()) note(fmt::format("\n{}\n{}", caption, trim(table.to_text())));
     }
   }
-  write_file_atomically(page, html_page(plan.title, "<section>" + plots + "</section>" + tables));
+  write_file_atomically(page, html_page(plan.title, "<section>" + charts + "</section>" + tables));
   write_file_atomically(request.folder / "report.json", to_text(report, 2) + '\n');
   return report;
 }

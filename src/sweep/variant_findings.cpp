@@ -77,7 +77,7 @@ Json json_of(const Variant& variant, const Variant& base, const std::set<std::st
 void add_axis(std::span<const Variant> variants, size_t axis, const std::string& metric,
               Findings& findings) {
   const std::string& key = variants[0].place[axis].first;
-  Plot plot = {fmt::format("Test {} by {}", metric, key), key, metric, true};
+  Chart chart = {fmt::format("Test {} by {}", metric, key), key, metric, true};
   for (const Variant& variant : variants) {
     const std::vector<double> values = values_of(variant, metric);
     if (!variant.place[axis].second.is_number()) return;
@@ -88,24 +88,24 @@ void add_axis(std::span<const Variant> variants, size_t axis, const std::string&
       rest += (rest.empty() ? "" : ", ") +
               (value.is_string() ? value.get<std::string>() : other + " " + to_text(value));
     }
-    auto trace = std::ranges::find(plot.traces, rest, &Trace::name);
-    if (trace == plot.traces.end())
-      trace = plot.traces.insert(trace, {rest, plot.traces.size(), Trace::Style::Both});
-    trace->points.push_back({variant.place[axis].second, mean_of(values).value});
-    plot.log_x = plot.log_x && trace->points.back().x > 0;
+    auto series = std::ranges::find(chart.series, rest, &Series::name);
+    if (series == chart.series.end())
+      series = chart.series.insert(series, {rest, chart.series.size(), Series::Style::Both});
+    series->points.push_back({variant.place[axis].second, mean_of(values).value});
+    chart.log_x = chart.log_x && series->points.back().x > 0;
   }
   Table table{{{"with", "best " + key, metric}}};
-  for (Trace& trace : plot.traces) {
-    std::ranges::sort(trace.points, {}, &Point::x);
-    const Point best =
-        std::ranges::min(trace.points, {}, [&](Point p) { return is_share(metric) ? -p.y : p.y; });
-    const bool edge = best.x == trace.points.front().x || best.x == trace.points.back().x;
-    table.rows.push_back({trace.name, fmt::format("{:g}{}", best.x, edge ? " (at the edge)" : ""),
+  for (Series& series : chart.series) {
+    std::ranges::sort(series.points, {}, &Point::x);
+    const Point best = std::ranges::min(
+        series.points, {}, [&](const Point& p) { return is_share(metric) ? -p.y : p.y; });
+    const bool edge = best.x == series.points.front().x || best.x == series.points.back().x;
+    table.rows.push_back({series.name, fmt::format("{:g}{}", best.x, edge ? " (at the edge)" : ""),
                           cell({best.y}, metric, false)});
     findings.json["best"][key].push_back(
-        {{"with", trace.name}, {"value", best.x}, {metric, best.y}, {"at_the_edge", edge}});
+        {{"with", series.name}, {"value", best.x}, {metric, best.y}, {"at_the_edge", edge}});
   }
-  findings.plots.emplace_back(key, std::move(plot));
+  findings.charts.emplace_back(key, std::move(chart));
   findings.tables.emplace_back("The best " + key, std::move(table));
 }
 

@@ -101,11 +101,16 @@ TEST(Seeds, GiveStudentsAndWelchsIntervals) {
   EXPECT_FALSE(mean_of(std::span(low).first(1)).interval);
 }
 
-TEST(PlotAxis, HasRoundTicks) {
-  EXPECT_EQ(PlotAxis({10, 100}, true).ticks(), (std::vector<double>{10, 20, 50, 100}));
-  EXPECT_EQ(PlotAxis({1, 1e4}, true).ticks().size(), 5);
-  EXPECT_EQ(PlotAxis({0, 100}, false).ticks().size(), 6);
-  EXPECT_NEAR(PlotAxis({10, 1000}, true).place(100), 0.5, 1e-9);
+TEST(ChartAxis, HasRoundTicks) {
+  EXPECT_EQ(ChartAxis({10, 100}, true).ticks(), (std::vector<double>{10, 20, 50, 100}));
+  EXPECT_EQ(ChartAxis({1, 1e4}, true).ticks().size(), 5);
+  EXPECT_EQ(ChartAxis({0, 100}, false).ticks().size(), 6);
+  // In floating point, 0.3 / 0.1 is just under 3.
+  EXPECT_EQ(ChartAxis::between(-0.3, 0.3, 0.1).ticks().size(), 7);
+  const ChartAxis roomy = ChartAxis::with_round_ends({12, 47});
+  EXPECT_EQ(roomy.ticks(), (std::vector<double>{0, 10, 20, 30, 40, 50, 60}));
+  EXPECT_EQ(roomy.place(60), 1);
+  EXPECT_NEAR(ChartAxis({10, 1000}, true).place(100), 0.5, 1e-9);
   EXPECT_EQ(short_number(999'999), "1M");
 }
 

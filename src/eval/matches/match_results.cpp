@@ -2,6 +2,7 @@
 
 #include "eval/matches/elo.h"
 #include "report/chart.h"
+#include "report/page.h"
 #include "report/table.h"
 
 namespace hunch {
@@ -94,19 +95,20 @@ std::string match_text(const std::string& player, std::span<const MatchResult> r
 }
 
 std::string match_html(const std::string& player, std::span<const MatchResult> results) {
-  Chart chart{.title = "Score", .categories = {}, .percent = true, .joined = true};
-  Series real{player};
-  Series fitted{"under the fitted Elo", 6, true};
+  Chart chart{.title = "Score", .percent = true};
+  Series real{player, 0, Series::Style::Both};
+  Series fitted{"under the fitted Elo", 6, Series::Style::Both, {}, true};
   const double elo = fit(results).elo;
   for (const MatchResult& result : results) {
     const double theirs = result.opponent_elo.value_or(0);
     const EloFit own = fit({&result, 1});
     chart.categories.push_back(result.opponent_elo ? std::to_string(*result.opponent_elo)
                                                    : result.opponent);
-    real.points.emplace_back(Estimate{result.points() / result.games(),
-                                      {{own.low ? expected_score(*own.low - theirs) : 0,
-                                        own.high ? expected_score(*own.high - theirs) : 1}}});
-    fitted.points.emplace_back(Estimate{expected_score(elo - theirs)});
+    const size_t place = chart.categories.size() - 1;
+    real.add(place, {result.points() / result.games(),
+                     {{own.low ? expected_score(*own.low - theirs) : 0,
+                       own.high ? expected_score(*own.high - theirs) : 1}}});
+    fitted.add(place, {expected_score(elo - theirs)});
   }
   chart.series = {real, fitted};
   return html_page("Match of " + player,

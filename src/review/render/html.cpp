@@ -2,6 +2,7 @@
 
 #include "chess/notation.h"
 #include "report/chart.h"
+#include "report/page.h"
 #include "review/render/render.h"
 #include "review/render/wording.h"
 
@@ -64,50 +65,37 @@ std::string diagram(const Json& before, const Json& move) {
 }
 
 std::string chances_graph(const Json& review) {
-  constexpr double kLeft = 40;
-  constexpr double kWidth = 950;
-  const Json& positions = review["positions"];
-  const auto x = [&](size_t ply) {
-    return kLeft + kWidth * static_cast<double>(ply) / static_cast<double>(positions.size() - 1);
-  };
-  const auto y = [](double chance) { return 170 - 160 * chance; };
-  std::string svg;
-  for (const double level : {0.0, 0.5, 1.0}) {
-    svg += fmt::format(R"(<path class="grid" d="M{0} {1}h{2}"/><text y="{1}" dy="4">{3}</text>)",
-                       kLeft, y(level), kWidth, percent(level));
+  Series objective{"With best play", 0};
+  Series practical{"For players of these ratings and clocks", 4};
+  Series blunders{"Blunder", 1, Series::Style::Dots};
+  const Json& moves = review["moves"];
+  // The position after White's move n stands at n, and the one after Black's reply at n + 0.5.
+  const double start =
+      moves.empty() ? 0.5
+                    : moves[0]["number"].get<double>() - (moves[0]["color"] == "white" ? 0.5 : 0);
+  for (size_t ply = 0; ply <= moves.size(); ++ply) {
+    const Json& position = review["positions"][ply];
+    const double x = start + static_cast<double>(ply) / 2;
+    objective.points.push_back({x, position["objective"]});
+    if (!position["practical"].is_null()) practical.points.push_back({x, position["practical"]});
+    if (ply > 0 && glyph(moves[ply - 1]) == "??")
+      blunders.points.push_back({x, position["objective"], {}, move_name(moves[ply - 1])});
   }
-  for (const auto& [key, colour] : {std::pair("objective", "#0072b2"), {"practical", "#e69f00"}}) {
-    svg += fmt::format(R"(<polyline fill="none" stroke="{}" stroke-width="2" points=")", colour);
-    for (size_t ply = 0; ply < positions.size(); ++ply) {
-      if (const Json& chance = positions[ply][key]; !chance.is_null())
-        svg += fmt::format("{:.1f},{:.1f} ", x(ply), y(chance));
-    }
-    svg += R"("/>)";
-  }
-  for (size_t ply = 1; ply < positions.size(); ++ply) {
-    const Json& move = review["moves"][ply - 1];
-    if (move["color"] == "white" && move["number"].get<int>() % 5 == 0)
-      svg += fmt::format(R"(<text x="{:.1f}" y="188">{}</text>)", x(ply), to_text(move["number"]));
-    if (glyph(move) != "??") continue;
-    svg += fmt::format(
-        R"(<circle cx="{:.1f}" cy="{:.1f}" r="4" fill="#c0392b"><title>{}</title></circle>)",
-        x(ply), y(positions[ply]["objective"]), move_name(move));
-  }
-  return fmt::format(
-      R"(<figure><figcaption>White's winning chances</figcaption><svg viewBox="0 0 1000 192" role="img" aria-label="White's winning chances, move by move">{}</svg>)"
-      R"(<p><span><b style="color:#0072b2">●</b> With best play</span><span><b style="color:#e69f00">●</b> For players of these ratings and clocks</span><span><b style="color:#c0392b">●</b> Blunder</span></p></figure>)",
-      svg);
+  return Chart{.title = "White's winning chances",
+               .x_label = "move",
+               .series = {objective, practical, blunders},
+               .percent = true,
+               .y_range = {{0, 1}},
+               .width = 1000}
+      .to_html();
 }
 
 std::string rating_chart(const Json& review, size_t ply) {
-  Chart chart{.title = "Who plays what, by Lichess rating",
-              .categories = {},
-              .percent = true,
-              .joined = true};
+  Chart chart{.title = "Who plays what, by Lichess rating", .percent = true};
   for (const Json& rating : review["ratings"]) chart.categories.push_back(to_text(rating));
   for (const Json& move : review["positions"][ply]["candidates"]) {
-    Series series{plain(move["san"]), chart.series.size()};
-    for (const double p : move["by_rating"]) series.points.emplace_back(Estimate{p});
+    Series series{plain(move["san"]), chart.series.size(), Series::Style::Both};
+    for (const double p : move["by_rating"]) series.add(series.points.size(), {p});
     chart.series.push_back(std::move(series));
   }
   return chart.to_html();
