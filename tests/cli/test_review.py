@@ -26,6 +26,9 @@ GAME = """[White "Ann"]
 
 """
 BARE = "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n"
+# A review rounds to four decimals. Besides, two runs of the network differ by the rounding of fp32,
+# whose sums may be taken in another order in a batch: some ten times 1.2e-7.
+ROUNDING = 0.5e-4 + 2e-6
 BROKEN = '[White "Cy"]\n\n1. e4 e5\n2. Ke3 *\n\n'
 
 
@@ -48,6 +51,15 @@ def lichess_accuracy(percents, side):
     each = [min(max(103.16681 * math.exp(-0.04354415 * d) - 2.16692, 0), 100) for d in drops]
     harmonic = statistics.harmonic_mean([max(accuracy, 1) for accuracy in each])
     return (statistics.fmean(each, weights) + harmonic) / 200
+
+
+def white_percent(position):
+    """Lichess's winning chances. They come from whole centipawns, and so are not rounded."""
+    score = position["eval"]
+    # "Mate in 0" has no sign, and is against the side to move.
+    mate = score.get("mate") or (-1 if " w " in position["fen"] else 1)
+    centipawns = min(max(score.get("cp", 1000 * mate), -1000), 1000)
+    return 100 / (1 + math.exp(-0.00368208 * centipawns))
 
 
 def lichess_judgement(before, after, sign):
@@ -83,10 +95,12 @@ def test_marks_and_accuracy_follow_lichess(hunch, stockfish, games):
             best = move["uci"] == before["best_line"][0]["uci"]
             assert move["judgement"] == (None if best else expected)
             seen.add((move["judgement"], "mate" in before["eval"] or "mate" in after["eval"]))
-        percents = [100 * position["objective"] for position in positions]
+        percents = [white_percent(position) for position in positions]
+        objective = [position["objective"] for position in positions]
+        assert objective == pytest.approx([each / 100 for each in percents], abs=ROUNDING)
         for side, color in enumerate(["white", "black"]):
             assert game[color]["accuracy"] == pytest.approx(
-                lichess_accuracy(percents, side), abs=2e-3
+                lichess_accuracy(percents, side), abs=ROUNDING
             )
     assert {(name, False) for name in ["inaccuracy", "mistake", "blunder"]} <= seen
     assert any(name and mate for name, mate in seen)
@@ -117,24 +131,34 @@ def test_a_lost_queen_is_the_lesson_and_the_review_is_repeatable(hunch, request,
 
 def test_what_people_play_is_what_predict_says(hunch):
     game = review(hunch, GAME)
-    context = ["--moves", "e4 e5 Nf3 d6 Bc4", "--time-control", "600+0"]
-    context += ["--clock", 597, "--opponent-clock", 480]
 
-    def predicted(elo, opponent):
+    def predicted(elo, opponent, move=""):
+        """The chances of the moves and White's expected score, before or after Black's `move`."""
+        clock, opponent_clock = (480, 597) if move else (597, 480)
+        context = ["--moves", f"e4 e5 Nf3 d6 Bc4 {move}", "--time-control", "600+0"]
+        context += ["--clock", clock, "--opponent-clock", opponent_clock]
         answer = hunch.json("predict", *context, "--elo", elo, "--opponent-elo", opponent)
-        return {move["uci"]: move["p"] for move in answer["moves"]}, answer["wdl"]
+        score = answer["wdl"]["win" if move else "loss"] + answer["wdl"]["draw"] / 2
+        return {each["uci"]: each["p"] for each in answer["moves"]}, score
 
-    own, wdl = predicted(1100, 1300)
+    own, now = predicted(1100, 1300)
     highest, _ = predicted(game["ratings"][-1], game["ratings"][-1])
     position = game["positions"][5]
-    assert position["practical"] == pytest.approx(wdl["loss"] + wdl["draw"] / 2, abs=0.08)
+    # It is the mean of the score now and the score after the likeliest moves. Those are four at
+    # most, and end once they add up to 0.8.
+    likely = {}
+    for uci in sorted(own, key=own.get, reverse=True)[:4]:
+        if sum(likely.values()) <= 0.8:
+            likely[uci] = own[uci]
+    later = statistics.fmean([predicted(1300, 1100, uci)[1] for uci in likely], likely.values())
+    assert position["practical"] == pytest.approx((now + later) / 2, abs=ROUNDING)
     outrated = review(hunch, GAME, "--black-elo", 2000)["positions"][5]
     assert outrated["practical"] < position["practical"] - 0.2
     assert outrated["objective"] == position["objective"]
-    assert game["moves"][5]["p"] == pytest.approx(own["d8g5"], abs=1e-4)
+    assert game["moves"][5]["p"] == pytest.approx(own["d8g5"], abs=ROUNDING)
     for candidate in position["candidates"]:
-        assert candidate["p"] == pytest.approx(own[candidate["uci"]], abs=1e-4)
-        assert candidate["by_rating"][-1] == pytest.approx(highest[candidate["uci"]], abs=1e-4)
+        assert candidate["p"] == pytest.approx(own[candidate["uci"]], abs=ROUNDING)
+        assert candidate["by_rating"][-1] == pytest.approx(highest[candidate["uci"]], abs=ROUNDING)
 
 
 def test_a_mate_that_people_find_counts_as_won(hunch):

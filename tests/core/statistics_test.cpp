@@ -1,3 +1,5 @@
+#include <boost/math/statistics/univariate_statistics.hpp>
+
 #include "eval/calibrate.h"
 #include "eval/tally.h"
 #include "support/support.h"
@@ -13,20 +15,50 @@ double half_width(const std::optional<Estimate>& estimate) {
   return (estimate->interval->second - estimate->interval->first) / 2;
 }
 
+/// The half width of the normal 95% interval of the values' mean.
+double normal_half_width(const std::vector<double>& values) {
+  return 1.96 *
+         std::sqrt(boost::math::statistics::variance(values) / static_cast<double>(values.size()));
+}
+
 TEST(Bootstrap, ResamplesGamesAndPairsSubjects) {
+  // Each group is an independent trial.
+  constexpr size_t kGroups = 50;
   Random random(11);
   Tally tally;
+  std::array<std::vector<double>, kGroups> values;
+  std::array<std::vector<double>, kGroups> gains;
   for (int game = 0; game < 400; ++game) {
-    // Within a game all positions agree, so 25 of them tell no more than one.
-    const double value = random.normal();
-    std::vector<Observation> observations(25, {0, {value}, {kAll}});
-    observations.insert(observations.end(), 25, {1, {value + 1 + 0.1 * random.normal()}, {kAll}});
+    std::vector<Observation> observations;
+    for (size_t group = 0; group < kGroups; ++group) {
+      const double value = values[group].emplace_back(random.normal());
+      const double gain = gains[group].emplace_back(1 + 0.1 * random.normal());
+      // Within a game all positions agree, so four of them tell no more than one.
+      observations.insert(observations.end(), 4, {0, {value}, {{0, group}}});
+      observations.insert(observations.end(), 4, {1, {value + gain}, {{0, group}}});
+    }
     tally.add_game(observations);
   }
-  EXPECT_EQ(tally.positions(0, kAll), 10'000U);
-  EXPECT_NEAR(half_width(tally.estimate(0, kAll, mean_figure())), 1.96 / 20, 0.015);
-  EXPECT_NEAR(tally.difference(1, kAll, mean_figure())->value, 1, 0.02);
-  EXPECT_NEAR(half_width(tally.difference(1, kAll, mean_figure())), 0.196 / 20, 0.002);
+  EXPECT_EQ(tally.positions(0, kAll), 1600U);
+
+  double width_ratio = 0;
+  double paired_width_ratio = 0;
+  for (size_t group = 0; group < kGroups; ++group) {
+    const auto estimate = tally.estimate(0, {0, group}, mean_figure());
+    const auto difference = tally.difference(1, {0, group}, mean_figure());
+    // These are the same sums in another order: 1,600 additions that each round by 1.1e-16.
+    EXPECT_NEAR(estimate->value, boost::math::statistics::mean(values[group]), 2e-13);
+    EXPECT_NEAR(difference->value, boost::math::statistics::mean(gains[group]), 2e-13);
+    width_ratio += half_width(estimate) / normal_half_width(values[group]) / kGroups;
+    paired_width_ratio += half_width(difference) / normal_half_width(gains[group]) / kGroups;
+  }
+  // The 2.5% quantile of 1,000 resamples has a standard error of sqrt(0.025 * 0.975 / 1000) over
+  // the normal density of 0.058, which is 0.085 sigma. That is 3.1% of a half width, which averages
+  // two ends, and 0.43% over 50 groups. This allows three of those, and 0.5% because the 26th of
+  // 1,000 lies at 1.95 sigma. A 94% interval would be 4% too narrow.
+  constexpr double kWidthTolerance = 3 * 0.0043 + 0.005;
+  EXPECT_NEAR(width_ratio, 1, kWidthTolerance);
+  EXPECT_NEAR(paired_width_ratio, 1, kWidthTolerance);
 }
 
 TEST(Bootstrap, LeavesOutWhatDoesNotApply) {
@@ -45,66 +77,90 @@ double chance_of_the_blunder(const Calibration& calibration, const Context& cont
   return chances[2];
 }
 
-TEST(Calibration, MatchesEachBandAndTimeTrouble) {
-  // The model blunders 15% of the time for everyone; the people do not.
-  const std::vector<std::pair<Context, double>> people = {{{.elo = 1200}, 0.16},
-                                                          {{.elo = 1600}, 0.11},
-                                                          {{.elo = 2000}, 0.07},
-                                                          {{.elo = 2400}, 0.04},
-                                                          {{.elo = 2400, .clock = 2}, 0.08}};
-  const Cost blunder = {300, 1, 1};
-  std::vector<CalibrationCase> cases;
-  for (const auto& [context, rate] : people) {
-    for (int i = 0; i < 3000; ++i) {
-      cases.push_back({context,
-                       true,
-                       i < rate * 3000 ? blunder : Cost{},
-                       {0.6, 0.25, 0.15},
-                       {{}, {}, blunder}});
-    }
+/// Each case stands for a million, so that the fit's preference for smooth curves, which counts
+/// as much as a few dozen blunders, does not pull it off its targets.
+constexpr Cost kBlunder = {300e6, 1e6, 1e6};
+
+/// The fit ends within its last step, 0.005 in the log temperature, of the best value. At a power
+/// b, the log of the blunder's chance moves by b * (mean of ln p - ln 0.15) times that, which is
+/// 2.6 at the lowest rate here, 4%, and less at the others. This is relative to the rate.
+constexpr double kFitTolerance = 0.005 * 2.6;
+
+/// People blunder in `percent` of 100 cases, where the model gives the blunder 15%.
+void add_cases(std::vector<CalibrationCase>& cases, const Context& context, int percent,
+               const Cost& blunder = kBlunder) {
+  for (int i = 0; i < 100; ++i) {
+    cases.push_back(
+        {context, true, i < percent ? blunder : Cost{}, {0.6, 0.25, 0.15}, {{}, {}, blunder}});
   }
-  const Calibration fitted = Calibration::from_json(fit_calibration(cases, 2).to_json());
-  for (const auto& [context, rate] : people)
-    EXPECT_NEAR(chance_of_the_blunder(fitted, context), rate, 0.15 * rate);
+}
+
+constexpr std::array<std::pair<int, int>, 4> kPercentByRating = {
+    {{1200, 16}, {1600, 11}, {2000, 7}, {2400, 4}}};
+
+TEST(Calibration, MatchesEachBandAndTimeTrouble) {
+  std::vector<CalibrationCase> cases;
+  for (const auto& [elo, percent] : kPercentByRating) add_cases(cases, {.elo = elo}, percent);
+  const Context hurried = {.elo = 2400, .clock = 2};
+  add_cases(cases, hurried, 8);
+  // The fit matches a band as a whole, which pins its calm cases only if they are most of it.
+  for (int i = 0; i < 19; ++i) add_cases(cases, {.elo = 2400}, 4);
+  const Calibration fitted = Calibration::from_json(fit_calibration(cases, 1).to_json());
+  for (const auto& [elo, percent] : kPercentByRating)
+    EXPECT_NEAR(100 * chance_of_the_blunder(fitted, {.elo = elo}) / percent, 1, kFitTolerance);
+  EXPECT_NEAR(chance_of_the_blunder(fitted, hurried) / 0.08, 1, kFitTolerance);
+}
+
+TEST(Calibration, SmoothsASmallSampleWithinItsNoise) {
+  // Each band stands for 3,000 cases.
+  std::vector<CalibrationCase> cases;
+  for (const auto& [elo, percent] : kPercentByRating)
+    add_cases(cases, {.elo = elo}, percent, {9000, 30, 30});
+  const Calibration fitted = fit_calibration(cases, 1);
+  for (const auto& [elo, percent] : kPercentByRating) {
+    // Smoothing may move a rate by the standard error that its sample has anyway.
+    const double rate = percent / 100.0;
+    EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = elo}), rate,
+                std::sqrt(rate * (1 - rate) / 3000));
+  }
+  // The steepest stretch falls by 0.05 in 400 points. A smooth curve stays under twice that slope.
   for (int elo = 0; elo < 4000; elo += 10) {
     ASSERT_NEAR(chance_of_the_blunder(fitted, {.elo = elo}),
-                chance_of_the_blunder(fitted, {.elo = elo + 10}), 0.003);
+                chance_of_the_blunder(fitted, {.elo = elo + 10}), 2 * 0.05 / 40);
   }
 }
 
 TEST(Calibration, SpreadsTheRatingsApartWhenAsked) {
-  const Cost blunder = {300, 1, 1};
   std::vector<CalibrationCase> cases;
-  for (const int elo : {1200, 1600, 2000}) {
-    for (int i = 0; i < 3000; ++i) {
-      cases.push_back(
-          {{.elo = elo}, true, i < 300 ? blunder : Cost{}, {0.6, 0.25, 0.15}, {{}, {}, blunder}});
-    }
+  for (const int elo : {1200, 1600, 2000}) add_cases(cases, {.elo = elo}, 10);
+  const Calibration fitted = fit_calibration(cases, 1, 0.1);
+  // The target falls by the spread for each 400 points from 1600, and four times as fast from 1800.
+  for (const auto& [elo, points] : {std::pair{1200, -400.0}, {1600, 0.0}, {2000, 1000.0}}) {
+    const double target = 0.1 * std::exp(-0.1 * points / 400);
+    EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = elo}) / target, 1, kFitTolerance);
   }
-  const Calibration fitted = fit_calibration(cases, 2, 0.1);
-  EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 1200}), 0.11, 0.005);
-  EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 1600}), 0.1, 0.005);
-  EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = 2000}), 0.078, 0.005);
 }
 
 TEST(Calibration, LeansOnTheTutorWhereTheFavouriteIsABlunder) {
   // No temperature helps here, since the model is as fond of the blunder as of the good move.
-  const Cost blunder = {300, 1, 1};
   const std::vector<double> approval = {0.2, 1};
   std::vector<CalibrationCase> cases;
-  cases.reserve(3000);
-  for (int i = 0; i < 3000; ++i) {
+  cases.reserve(100);
+  for (int i = 0; i < 100; ++i) {
     cases.push_back(
-        {{.elo = 2400}, true, i < 600 ? blunder : Cost{}, {0.5, 0.5}, {blunder, {}}, approval});
+        {{.elo = 2400}, true, i < 20 ? kBlunder : Cost{}, {0.5, 0.5}, {kBlunder, {}}, approval});
   }
-  const Calibration fitted = Calibration::from_json(fit_calibration(cases, 2).to_json());
+  const Calibration fitted = Calibration::from_json(fit_calibration(cases, 1).to_json());
   const auto chance_at = [&](int elo) {
     std::array<double, 2> chances = {0.5, 0.5};
     fitted.apply_lean({.elo = elo}, approval, chances);
     return chances[0];
   };
-  EXPECT_NEAR(chance_at(2400), 0.2, 0.01);
+  // The chance c moves by c * (1 - c) * ln 5 times the power, which is fitted in steps of 0.005.
+  EXPECT_NEAR(chance_at(2400), 0.2, 0.2 * 0.8 * std::log(5) * 0.005);
   EXPECT_EQ(chance_at(Calibration::kLeanFrom), 0.5);
+  // The power at 2400 is ln 4 / ln 5, and about half of it comes between 1800 and 2000. At c = 0.5
+  // that makes 0.25 * ln 4 / 2 in 200 points, or 0.0087 in ten.
   for (int elo = 0; elo < 4000; elo += 10) ASSERT_NEAR(chance_at(elo), chance_at(elo + 10), 0.01);
 }
 
