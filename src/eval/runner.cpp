@@ -88,20 +88,9 @@ Tally run_measurement(const Measurement& measurement, const TestSet& set, int th
 }
 
 double training_overlap(const Predictor& predictor, const TestSet& set) {
-  // Well above the rate of wrong answers, and more than one of those unless the set is tiny.
-  constexpr double kLeastShare = 0.01;
   double most = 0;
-  for (const std::string& sketch : predictor.game_sketches()) {
-    double asked = 0;
-    double found = 0;
-    for (const TestGame& game : set.games) {
-      const auto answer = sketch_contains(sketch, game.record);
-      asked += answer ? 1 : 0;
-      found += answer.value_or(false) ? 1 : 0;
-    }
-    if (found > kLeastShare * asked && (found > 1 || asked < 10))
-      most = std::max(most, found / asked);
-  }
+  for (const std::string& sketch : predictor.game_sketches())
+    most = std::max(most, share_in_sketch(sketch, set));
   return most;
 }
 

@@ -59,7 +59,7 @@ def test_a_dataset(hunch, pgn, tmp_path):
         check_refusals(hunch, shard, damaged(whole), *command, tmp_path, saying="damaged")
     file = tmp_path / "manifest.json"
     manifest = json.loads(file.read_text())
-    later = json.dumps({**manifest, "format_version": 2}).encode()
+    later = json.dumps({**manifest, "format_version": 3}).encode()
     check_refusals(hunch, file, [later], "data", "info", tmp_path, saying="update Hunch")
     manifest["holdout"]["validation"] = 0.5
     check_refusals(

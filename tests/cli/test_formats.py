@@ -1,4 +1,4 @@
-"""Files in the first version of each format keep opening, whole. Never make them anew: a new
+"""Files in every version of each format keep opening, whole. Never make them anew: a new
 version gets a folder of its own."""
 
 import json
@@ -21,6 +21,25 @@ def test_the_dataset(hunch):
     labels = hunch.run("data", "export", STORED / "dataset", "-o", "-", "--labelled").stdout
     assert lines_of(labels) == lines_of((STORED / "labels.jsonl").read_text())
     assert hunch.json("data", "info", STORED / "dataset")["validation_games"] == 5
+
+
+def test_a_dataset_of_version_2(hunch):
+    stored = STORED.with_name("2")
+    held = ["data", "export", stored / "dataset", "--part", "validation", "-o", "-"]
+    assert hunch.run(*held, "--format", "pgn").stdout == (stored / "validation.pgn").read_text()
+
+
+def test_labels_keep_the_split_of_their_dataset(hunch, stockfish, tmp_path):
+    def positions(dataset, part):
+        command = ["data", "export", dataset, "--part", part, "-o", "-"]
+        return {line["fen"] for line in lines_of(hunch.run(*command).stdout)}
+
+    for version in ["1", "2"]:
+        dataset = STORED.with_name(version) / "dataset"
+        hunch.run("data", "label", dataset, "--depth", 1, "-o", tmp_path / version, *stockfish)
+        # A position that several games share is labelled only in the first.
+        for part in ["train", "validation"]:
+            assert set() < positions(tmp_path / version, part) <= positions(dataset, part)
 
 
 def test_the_model(hunch):

@@ -74,6 +74,40 @@ TEST(GameRecords, SurviveEncoding) {
   }
 }
 
+uint64_t identity_of(const std::string& text) {
+  std::string bytes;
+  encode_game(record_of(text), bytes);
+  return game_identity(bytes);
+}
+
+TEST(GameRecords, KeepTheirIdentityUnderAnnotationsAndTags) {
+  const uint64_t plain = identity_of(R"([WhiteElo "1500"] 1. e4 e5 *)");
+  for (
+      const char* copy : {
+          R"([WhiteElo "1500"] 1. e4 {[%clk 0:01:00]} e5 {[%clk 0:00:59.5]} *)",
+          R"([WhiteElo "1500"][TimeControl "60+0"] 1. e4 {[%emt 0:00:01]} e5 *)",
+          R"([WhiteElo "1500"] 1. e4! {[%eval 0.3] Best} (1. d4) e5 *)",
+          R"([WhiteElo "1500"][White "a"][WhiteTitle "BOT"][Termination "Normal"][Date "2020.01.02"] 1. e4 e5 1-0)",
+      }) {
+    EXPECT_EQ(identity_of(copy), plain) << copy;
+  }
+  EXPECT_NE(identity_of(R"([WhiteElo "1500"] 1. e4 e6 *)"), plain);
+
+  // Other people may well play the same short game, but not the same long one.
+  Random random(1);
+  for (const int plies : {29, 30}) {
+    const Game game = random_game(random, plies);
+    ASSERT_EQ(game.plies(), plies);
+    EXPECT_EQ(identity_of(write_pgn(game, {{"WhiteElo", "1500"}}, Result::Draw)) ==
+                  identity_of(write_pgn(game, {}, Result::Draw)),
+              plies == 30);
+  }
+
+  const uint64_t position = identity_of(R"([FEN "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"] *)");
+  EXPECT_EQ(identity_of(R"([FEN "4k3/8/8/8/8/8/8/R3K3 w - - 12 40"] 40. Ra7 *)"), position);
+  EXPECT_NE(identity_of(R"([FEN "4k3/8/8/8/8/8/8/R3K3 b - - 0 1"] *)"), position);
+}
+
 TEST(GameRecords, GiveEachMoverWhatTheyKnew) {
   const GameRecord game = record_of(R"([WhiteElo "1400"][BlackElo "1600"][TimeControl "60+1"]
       1. e4 {[%emt 0:00:03]} e5 {[%emt 0:00:11]} 2. Nf3 {[%emt 0:00:01]} Nc6 *)");
@@ -197,7 +231,7 @@ TEST_F(Datasets, NoticeDamage) {
   EXPECT_ERROR(Dataset(folder / "set"), "is damaged");
 
   Json manifest = parse_json(read_file(folder / "set/manifest.json"));
-  manifest["format_version"] = 2;
+  manifest["format_version"] = 3;
   folder.write("set/manifest.json", to_text(manifest));
   EXPECT_ERROR(Dataset(folder / "set"), "update Hunch");
 }

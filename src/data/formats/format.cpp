@@ -145,7 +145,7 @@ Parsed catching_faults(uint64_t line, const std::function<GameRecord()>& parse) 
     GameRecord record = parse();
     std::string bytes;
     encode_game(record, bytes);
-    record.identity = hash_bytes(bytes);
+    record.duplicate_key = hash_bytes(bytes);
     return record;
   } catch (const BadRecord& error) {
     return PgnFault{error.reason, error.what(), line};

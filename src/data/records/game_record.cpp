@@ -86,7 +86,7 @@ void read_evals(const PgnGame& game, GameRecord& record) {
 }
 
 /// Leaves out clocks and comments, so that two exports of one game match.
-uint64_t identity_of(const PgnGame& game, const GameRecord& record) {
+uint64_t duplicate_key_of(const PgnGame& game, const GameRecord& record) {
   const GameInfo& info = record.info;
   const std::array<int64_t, 4> numbers = {info.elo[White].value_or(0), info.elo[Black].value_or(0),
                                           info.time.value_or(0), static_cast<int>(info.result)};
@@ -151,7 +151,7 @@ GameRecord to_record(const PgnGame& game) {
       record.marked_plies->push_back(parse_number<int>(word).value_or(-1));
     std::ranges::sort(*record.marked_plies);
   }
-  record.identity = identity_of(game, record);
+  record.duplicate_key = duplicate_key_of(game, record);
   return record;
 }
 

@@ -59,8 +59,9 @@ struct GameRecord {
   std::vector<std::optional<Evaluation>> evals;
   std::vector<Label> labels;  ///< In the order of their plies.
   std::string themes;         ///< Of a puzzle, separated by spaces.
-  /// Equal for two copies of one game. Set by to_record(), and not stored.
-  uint64_t identity = 0;
+  /// A build drops records that repeat this. Unlike game_identity(), it covers the players and the
+  /// tags that tell two playings of the same moves apart. It is not stored.
+  uint64_t duplicate_key = 0;
   /// In a test set, the plies to measure, in order. Not stored in datasets.
   std::optional<std::vector<int>> marked_plies;
 

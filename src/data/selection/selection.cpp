@@ -7,7 +7,6 @@
 
 #include "data/store/game_codec.h"
 #include "util/error.h"
-#include "util/hash.h"
 #include "util/progress.h"
 
 namespace hunch {
@@ -39,7 +38,7 @@ void for_each_info(const Dataset& dataset, auto&& visit) {
 class Holdout {
  public:
   Holdout(const Dataset& dataset, const Split& split)
-      : by_time_(split.by_time()), share_(split.validation) {
+      : by_time_(split.by_time()), share_(split.validation), hash_(split.hash) {
     if (!by_time_) return;
     // Finds the cut by day, then by second within that day, to keep the tallies small.
     const uint64_t games = dataset.total(&ShardEntry::games);
@@ -52,8 +51,7 @@ class Holdout {
   }
 
   bool next(std::string_view record, const GameInfo& info) {
-    if (!by_time_)
-      return static_cast<double>(hash_bytes(game_bytes(record)) >> 11) * 0x1p-53 < share_;
+    if (!by_time_) return static_cast<double>(hash_game(record, hash_) >> 11) * 0x1p-53 < share_;
     if (time_of(info) != cut_) return time_of(info) > cut_;
     if (older_ties_ == 0) return true;
     --older_ties_;
@@ -81,6 +79,7 @@ class Holdout {
 
   bool by_time_;
   double share_;
+  GameHash hash_;
   int64_t cut_ = 0;
   uint64_t older_ties_ = 0;  ///< How many games at the cut itself are still for training.
 };
@@ -98,22 +97,39 @@ void Selection::add(const Dataset& dataset, const Filter& filter, const Split& s
       ++rejected_[std::string(*reason)];
       return;
     }
-    if (shards_.empty() || shards_.back() != &shard) {
-      shards_.push_back(&shard);
-      bytes_ += shard.entry().bytes;
-    }
-    const auto number = static_cast<uint32_t>(shards_.size() - 1);
-    if (blocks_.empty() || blocks_.back().shard != number ||
-        game - blocks_.back().first_game >= kBlockGames) {
-      blocks_.push_back({positions_, 0, number, game});
-    }
-    blocks_.back().selected |= uint64_t{1} << (game - blocks_.back().first_game);
-    ++games_;
-    const int positions = info.positions(labelled_);
-    for (const Color color : kColors)
-      positions_by_band_[rating_band(info.elo[color])] += (positions + ~color) / 2;
-    positions_ += positions;
+    append(shard, game, info);
   });
+}
+
+Selection Selection::without(const std::function<bool(std::string_view)>& unwanted) const {
+  Selection kept;
+  kept.labelled_ = labelled_;
+  kept.rejected_ = rejected_;
+  GameInfo info;
+  for_each_game([&](const Shard& shard, uint32_t game) {
+    if (unwanted(shard.record(game))) return;
+    decode_info(shard.record(game), info);
+    kept.append(shard, game, info);
+  });
+  return kept;
+}
+
+void Selection::append(const Shard& shard, uint32_t game, const GameInfo& info) {
+  if (shards_.empty() || shards_.back() != &shard) {
+    shards_.push_back(&shard);
+    bytes_ += shard.entry().bytes;
+  }
+  const auto number = static_cast<uint32_t>(shards_.size() - 1);
+  if (blocks_.empty() || blocks_.back().shard != number ||
+      game - blocks_.back().first_game >= kBlockGames) {
+    blocks_.push_back({positions_, 0, number, game});
+  }
+  blocks_.back().selected |= uint64_t{1} << (game - blocks_.back().first_game);
+  ++games_;
+  const int positions = info.positions(labelled_);
+  for (const Color color : kColors)
+    positions_by_band_[rating_band(info.elo[color])] += (positions + ~color) / 2;
+  positions_ += positions;
 }
 
 int Selection::read_position(uint64_t index, GameRecord& game) const {
@@ -127,7 +143,7 @@ int Selection::read_position(uint64_t index, GameRecord& game) const {
     if (place < positions) {
       decode_game(shard.record(number), game);
       if (place >= game.info.positions(labelled_)) break;
-      return game.info.goes_by_labels(labelled_) ? game.labels[place].ply : place;
+      return ply_of(game, place);
     }
     place -= positions;
   }
@@ -157,9 +173,13 @@ void Selection::scan(int threads, const GameConsumer& consumer) const {
 }
 
 void Selection::for_each_record(const std::function<void(std::string_view)>& visit) const {
+  for_each_game([&](const Shard& shard, uint32_t game) { visit(shard.record(game)); });
+}
+
+void Selection::for_each_game(const std::function<void(const Shard&, uint32_t)>& visit) const {
   for (size_t i = 0; i < blocks_.size(); ++i) {
     for (uint64_t rest = blocks_[i].selected; rest != 0; rest &= rest - 1) {
-      visit(shards_[blocks_[i].shard]->record(blocks_[i].first_game + std::countr_zero(rest)));
+      visit(*shards_[blocks_[i].shard], blocks_[i].first_game + std::countr_zero(rest));
     }
     if (i % 1024 == 0) limit_resident_pages();
   }

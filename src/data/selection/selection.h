@@ -18,6 +18,9 @@ class Selection {
   /// Adds games from `dataset`, after verifying its shards. Every call takes the same filter.
   void add(const Dataset& dataset, const Filter& filter, const Split& split, Part part);
 
+  /// The same selection less the games whose encoded record is `unwanted`.
+  Selection without(const std::function<bool(std::string_view)>& unwanted) const;
+
   uint64_t games() const { return games_; }
   uint64_t positions() const { return positions_; }
   /// By the mover's rating, to within a ply a game.
@@ -27,6 +30,12 @@ class Selection {
 
   /// Reads the game that holds position `index`, and returns the position's ply in it.
   int read_position(uint64_t index, GameRecord& game) const;
+
+  int positions_of(const GameRecord& game) const { return game.info.positions(labelled_); }
+  /// The ply of a game's position, where `place` counts up to positions_of().
+  int ply_of(const GameRecord& game, int place) const {
+    return game.info.goes_by_labels(labelled_) ? game.labels[place].ply : place;
+  }
 
   /// The label that such a position stands for; null if it stands for a played move.
   const Label* label_of(const GameRecord& game, int ply) const {
@@ -50,6 +59,9 @@ class Selection {
     uint32_t shard;
     uint32_t first_game;
   };
+
+  void append(const Shard& shard, uint32_t game, const GameInfo& info);
+  void for_each_game(const std::function<void(const Shard&, uint32_t)>& visit) const;
 
   bool labelled_ = false;  ///< Of games too, only the labelled positions count.
   std::vector<const Shard*> shards_;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "data/store/game_codec.h"
 #include "util/settings.h"
 
 namespace hunch {
@@ -13,6 +14,8 @@ namespace hunch {
 struct Split {
   std::string by = "hash";
   double validation = 0.01;
+  /// This is no setting: it follows from the version of a dataset's format.
+  GameHash hash = GameHash::Identity;
 
   void fields(auto&& field) {
     field("split", by, "Hold games out by 'hash', or the newest by 'time'");

@@ -60,7 +60,7 @@ class Builder {
 
   struct Encoded {
     std::string record;
-    uint64_t identity;
+    uint64_t duplicate_key;
     int labels;
     bool empty;
   };
@@ -69,7 +69,8 @@ class Builder {
     std::vector<Encoded> encoded;
     encoded.reserve(games.size());
     for (const GameRecord& game : games) {
-      encoded.push_back({{}, game.identity, game.info.labels, game.info.positions(false) == 0});
+      encoded.push_back(
+          {{}, game.duplicate_key, game.info.labels, game.info.positions(false) == 0});
       encoded.back().record.reserve(64 + 4 * game.moves.size());
       encode_game(game, encoded.back().record);
     }
@@ -80,7 +81,7 @@ class Builder {
 
   void add(const Encoded& game) {
     if (full_) return;
-    if (game.empty || !seen_.insert(game.identity).second) {
+    if (game.empty || !seen_.insert(game.duplicate_key).second) {
       ++dropped_[game.empty ? "no_moves" : "duplicate"];
       return;
     }

@@ -12,7 +12,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardEntry, file, games, positions, bytes, ch
 namespace {
 
 constexpr std::string_view kFormat = "hunch-dataset";
-constexpr int kFormatVersion = 1;
+/// Version 1 differs only in that it is split by GameHash::Bytes.
+constexpr int kFormatVersion = 2;
 
 std::string checksum_of(const Json& manifest) { return to_hex(hash_bytes(to_text(manifest))); }
 
@@ -31,7 +32,8 @@ Dataset::Dataset(const fs::path& folder) {
   try {
     Json manifest = parse_json(text);
     if (manifest.at("format").get<std::string>() != kFormat) fail("it is of another kind");
-    if (const int version = manifest.at("format_version"); version > kFormatVersion) {
+    const int version = manifest.at("format_version");
+    if (version > kFormatVersion) {
       fail("it has format version {}, and this Hunch reads up to {}: update Hunch", version,
            kFormatVersion);
     }
@@ -40,6 +42,7 @@ Dataset::Dataset(const fs::path& folder) {
         fail("it is damaged, or was edited without taking out its own checksum");
     }
     read_settings(manifest.at("holdout"), split_);
+    if (version == 1) split_.hash = GameHash::Bytes;
     origin_ = manifest.at("origin");
     if (!origin_.is_object()) fail("its origin is damaged");
     entries = manifest.at("shards").get<std::vector<ShardEntry>>();
@@ -66,7 +69,7 @@ uint64_t Dataset::fingerprint() const {
 void write_manifest(const fs::path& folder, std::span<const ShardEntry> shards, const Split& split,
                     const Json& origin) {
   Json manifest = {{"format", kFormat},
-                   {"format_version", kFormatVersion},
+                   {"format_version", split.hash == GameHash::Bytes ? 1 : kFormatVersion},
                    {"holdout", write_settings(split)},
                    {"origin", origin},
                    {"shards", shards}};

@@ -36,7 +36,8 @@ class Dataset {
   Json origin_;
 };
 
-/// The last step of a build: a folder is a dataset once it has a manifest.
+/// The last step of a build: a folder is a dataset once it has a manifest. Given the split of a
+/// version 1 dataset, it writes that version, so that a labelled copy holds out the same games.
 void write_manifest(const fs::path& folder, std::span<const ShardEntry> shards, const Split& split,
                     const Json& origin);
 

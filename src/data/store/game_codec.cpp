@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "data/store/label_codec.h"
+#include "util/hash.h"
 
 namespace hunch {
 namespace {
@@ -44,6 +45,12 @@ uint8_t read_info(const LabelBlock& block, RecordReader& reader, GameInfo& info)
   }
   info.time = (flags & HasTime) != 0 ? std::optional(unzigzag(reader.number())) : std::nullopt;
   return flags;
+}
+
+/// EPD has no move counters, and some sources of FEN make them up.
+std::string_view fen_without_counters(std::string_view fen) {
+  for (int field = 0; field < 2; ++field) fen = fen.substr(0, fen.rfind(' '));
+  return fen;
 }
 
 }  // namespace
@@ -101,6 +108,26 @@ std::string_view game_bytes(std::string_view bytes) {
   RecordReader reader(bytes);
   LabelBlock::take(reader);
   return reader.rest();
+}
+
+uint64_t game_identity(std::string_view bytes) {
+  // Different players often repeat a game that is shorter than this, move for move.
+  constexpr int kUniquePlies = 30;
+  static const std::string kUsualStart = Position::start().fen();
+  RecordReader reader(bytes);
+  GameInfo info;
+  const bool has_start = (read_info(LabelBlock::take(reader), reader, info) & HasStart) != 0;
+  const uint64_t start = hash_bytes(fen_without_counters(has_start ? reader.text() : kUsualStart));
+  // A lone position is the same with its best move, which is how PGN holds its label.
+  if (has_start && info.plies <= 1) return start;
+  const uint64_t hash = hash_bytes(reader.take(info.plies * sizeof(Move)), start);
+  if (has_start || info.plies >= kUniquePlies) return hash;
+  const std::array<int32_t, 2> ratings = {info.elo[White].value_or(0), info.elo[Black].value_or(0)};
+  return hash_bytes({reinterpret_cast<const char*>(ratings.data()), sizeof ratings}, hash);
+}
+
+uint64_t hash_game(std::string_view bytes, GameHash hash) {
+  return hash == GameHash::Identity ? game_identity(bytes) : hash_bytes(game_bytes(bytes));
 }
 
 void decode_game(std::string_view bytes, GameRecord& game) {
