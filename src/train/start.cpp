@@ -39,7 +39,7 @@ std::vector<std::string> sketches_of(std::span<const std::string> inherited,
     if (std::ranges::find(sketches, sketch) == sketches.end()) sketches.push_back(sketch);
   };
   for (const std::string& sketch : inherited) add(sketch);
-  for (const Source& source : data) add(make_sketch(source.selection));
+  for (const Source& source : data) add(make_sketch(source.selection, source.sketch_hash));
   return sketches;
 }
 

@@ -56,7 +56,11 @@ class Trainer {
         loader_pool_(recipe_.is_native()
                          ? (pool_.size() + kLearnersPerLoader - 1) / kLearnersPerLoader
                          : pool_.size()),
-        data_(config_.data, folder_.dataset(), pool_.size(), folder_.has_its_games()),
+        checkpoint_(fs::exists(folder_.checkpoint())
+                        ? std::optional(load_checkpoint(folder_.checkpoint()))
+                        : std::nullopt),
+        data_(config_.data, folder_.dataset(), pool_.size(), folder_.has_its_games(),
+              checkpoint_ ? checkpoint_->run.data : ""),
         encoder_(make_encoder(config_.model)),
         objective_(config_.model, recipe_.losses, *encoder_),
         loader_(data_.train(), *encoder_, config_, objective_, recipe_.seed, true),
@@ -64,23 +68,20 @@ class Trainer {
         learner_(objective_, recipe_, std::exchange(model_.weights, {}), pool_,
                  mup_factors(config_, objective_.graph), ranks),
         validator_(config_, data_, *encoder_, objective_, pool_, ranks),
-        steps_(recipe_.steps) {
+        steps_(recipe_.steps),
+        state_(checkpoint_ ? checkpoint_->run : RunState{}) {
+    const bool single_pass = config_.data.single_pass;
+    if (single_pass && !data_.predates_identity()) loader_.keep_distinct_positions();
     if (recipe_.epochs > 0) {
       // Of one player's games, half the positions are theirs.
-      const double positions = static_cast<double>(total(data_.train(), &Selection::positions)) /
-                               (config_.data.filter.player.empty() ? 1 : 2);
+      const double positions =
+          static_cast<double>(loader_.positions()) / (config_.data.filter.player.empty() ? 1 : 2);
       const double steps = recipe_.epochs * positions / recipe_.batch;
-      steps_ =
-          static_cast<int64_t>(config_.data.single_pass ? std::max(steps, 1.0) : std::ceil(steps));
+      steps_ = static_cast<int64_t>(single_pass ? std::max(steps, 1.0) : std::ceil(steps));
     }
-    const uint64_t examples = static_cast<uint64_t>(steps_) * recipe_.batch;
-    if (config_.data.single_pass && examples > data_.single_pass()) {
-      fail(
-          "this run takes {} positions, but only {} can be seen once each; give more data or fewer "
-          "steps",
-          with_commas(examples), with_commas(data_.single_pass()));
-    }
-    if (!config_.data.curriculum.empty()) loader_.order_by_depth(examples, pool_);
+    if (single_pass) check_single_pass();
+    if (!config_.data.curriculum.empty())
+      loader_.order_by_depth(static_cast<uint64_t>(steps_) * recipe_.batch, pool_);
     open_run();
   }
 
@@ -113,17 +114,27 @@ class Trainer {
   }
 
  private:
+  void check_single_pass() const {
+    if (steps_ <= state_.step) return;
+    const uint64_t steps_left = steps_ - state_.step;
+    if (data_.predates_identity() &&
+        state_.positions + steps_left * recipe_.batch <= loader_.positions()) {
+      note("warning: this run keeps the order that it began with, which may repeat a position");
+      return;
+    }
+    loader_.require_single_pass(state_.positions, steps_left, recipe_.batch);
+  }
+
   void open_run() {
     state_.data = data_.fingerprint();
-    if (fs::exists(folder_.checkpoint())) {
-      const Checkpoint checkpoint = load_checkpoint(folder_.checkpoint());
+    if (checkpoint_) {
+      const Checkpoint checkpoint = *std::exchange(checkpoint_, std::nullopt);
       if (checkpoint.run.data != state_.data) {
         const bool spare = !folder_.has_its_games() && GamesCopy::exists(folder_.dataset());
         fail("this run was started on other games; choose another folder, or {}",
              spare ? "leave out --data to go on with its copy of them" : "give the same --data");
       }
       learner_.restore(checkpoint.tensors);
-      state_ = checkpoint.run;
       for (const auto& [name, tensor] : checkpoint.tensors) {
         if (name.starts_with(kBestPrefix)) best_[name.substr(kBestPrefix.size())] = tensor;
       }
@@ -342,6 +353,7 @@ class Trainer {
   const TrainConfig& recipe_;
   ThreadPool pool_;
   ThreadPool loader_pool_;
+  std::optional<Checkpoint> checkpoint_;  ///< To resume from, until open_run() has taken it.
   TrainingData data_;
   std::unique_ptr<Encoder> encoder_;
   Objective objective_;

@@ -7,7 +7,8 @@
 namespace hunch {
 
 /// The dataset that a run builds from files, unless it has built the same files before. A new one
-/// lies beside its place until it is kept, so that a run which is then refused loses nothing.
+/// is built under another name, and takes the place of the old one only in keep(). So a run that is
+/// refused before then loses nothing.
 class GamesCopy {
  public:
   /// Refuses a `place` that holds anything but an earlier copy.

@@ -1,6 +1,7 @@
 #include "train/examples/loader.h"
 
 #include <numeric>
+#include <ranges>
 
 #include "model/heads/move_heads.h"
 #include "model/think_time.h"
@@ -200,6 +201,30 @@ std::vector<Examples> Loader::load(uint64_t first, uint64_t count, ThreadPool& p
     attach_targets(targets, batches[index]);
   });
   return batches;
+}
+
+void Loader::require_single_pass(uint64_t first, uint64_t steps, uint64_t batch) const {
+  if (const uint64_t examples = first + steps * batch; examples > mixer_.first_pass_length()) {
+    fail(
+        "this run takes {} positions, but only {} can be seen once each; give more data or fewer "
+        "steps",
+        with_commas(examples), with_commas(mixer_.first_pass_length()));
+  }
+  if (!encoder_.reads_whole_game()) return;
+  // A load in which no game starts takes one out of turn, which then comes twice.
+  GameRecord record;
+  const auto brings_examples = [&](uint64_t number) {
+    const Sampler::Drawn drawn = mixer_.draw(number, record);
+    return drawn.label != nullptr || drawn.ply == 0;
+  };
+  for (uint64_t start = first; start < first + steps * batch; start += batch) {
+    if (std::ranges::none_of(std::views::iota(start, start + batch), brings_examples)) {
+      fail(
+          "this model reads whole games, and a batch of {} positions is too small for each step to "
+          "have a game of its own, as data.single_pass needs; raise train.batch",
+          batch);
+    }
+  }
 }
 
 void Loader::order_by_depth(uint64_t count, ThreadPool& pool) {

@@ -30,6 +30,14 @@ class Loader {
   /// otherwise the same. That takes four bytes for each.
   void order_by_depth(uint64_t count, ThreadPool& pool);
 
+  /// From now on, a pass draws each position that the model can learn from exactly once.
+  void keep_distinct_positions() { mixer_.keep_distinct_positions(encoder_.reads_whole_game()); }
+  /// How many positions there are to draw.
+  uint64_t positions() const { return mixer_.positions(); }
+  /// An Error if `steps` loads of `batch` examples, from example `first` on, would repeat a
+  /// position. Call keep_distinct_positions() first.
+  void require_single_pass(uint64_t first, uint64_t steps, uint64_t batch) const;
+
  private:
   /// The Mixer's number for the example at `place`.
   uint64_t number_at(uint64_t place) const { return place < order_.size() ? order_[place] : place; }

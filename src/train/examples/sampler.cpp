@@ -49,7 +49,9 @@ double Sampler::weight(const GameRecord& game, int ply) const {
 Sampler::Drawn Sampler::draw(uint64_t number, GameRecord& game) const {
   constexpr int kMostAttempts = 1'000'000;
   const uint64_t size = selection_.positions();
-  uint64_t index = shuffled_index(number % size, size, Random(~seed_, number / size).next());
+  const uint64_t length = pass_length();
+  uint64_t index = shuffled_index(number % length, length, Random(~seed_, number / length).next());
+  if (subset_) index = (*subset_)[index];
   Random random(seed_, ~number);
   bool any_wanted = false;
   for (int attempt = 1; attempt <= kMostAttempts; ++attempt, index = random.next() % size) {

@@ -2,10 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "data/records/bands.h"
 #include "data/selection/selection.h"
 #include "train/config.h"
+#include "train/examples/position_subset.h"
 
 namespace hunch {
 
@@ -28,6 +30,12 @@ class Sampler {
   Sampler(const Selection& selection, const DataConfig& config, uint64_t seed, bool weighted,
           Wanted wanted = {});
 
+  /// From now on, only these positions have a turn. There must be some.
+  void restrict_to(PositionSubset subset) { subset_ = std::move(subset); }
+
+  /// How many positions have a turn in each pass.
+  uint64_t pass_length() const { return subset_ ? subset_->size() : selection_.positions(); }
+
   /// Reads the game of position `number`.
   Drawn draw(uint64_t number, GameRecord& game) const;
 
@@ -40,6 +48,7 @@ class Sampler {
   uint64_t seed_;
   bool weighted_;
   Wanted wanted_;
+  std::optional<PositionSubset> subset_;
   std::array<double, kBandNames.size()> band_weights_{};
 };
 

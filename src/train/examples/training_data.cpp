@@ -1,5 +1,7 @@
 #include "train/examples/training_data.h"
 
+#include <unordered_map>
+
 #include "data/selection/inputs.h"
 #include "data/store/game_codec.h"
 #include "util/hash.h"
@@ -7,6 +9,9 @@
 
 namespace hunch {
 namespace {
+
+/// Starts the fingerprint of a run that tells games apart by game_identity().
+constexpr std::string_view kIdentityPrefix = "2:";
 
 [[noreturn]] void fail_for_player(const std::string& player, const Counts& games_by_name) {
   constexpr size_t kListed = 8;
@@ -40,46 +45,70 @@ void require_player(const std::string& player, const std::deque<Dataset>& datase
 }  // namespace
 
 TrainingData::TrainingData(const DataConfig& config, const fs::path& scratch, int threads,
-                           bool from_copies)
-    : from_copies_(from_copies) {
+                           bool from_copies, std::string_view stored_fingerprint)
+    : from_copies_(from_copies),
+      predates_identity_(!stored_fingerprint.empty() &&
+                         !stored_fingerprint.starts_with(kIdentityPrefix)) {
   if (config.weights.empty()) add_source(config.paths, 1, config, scratch, threads);
   for (size_t i = 0; i < config.weights.size(); ++i) {
     add_source({&config.paths[i], 1}, config.weights[i], config,
                fs::path(scratch).concat(fmt::format("-{}", i + 1)), threads);
   }
   if (!config.test.empty()) use_test_set(config, fs::path(scratch).concat("-test"), threads);
+  // Two datasets may hold the same game on different sides of their splits.
+  if (datasets_.size() > 1) separate_validation(!config.test.empty());
 }
 
 void TrainingData::use_test_set(const DataConfig& config, const fs::path& scratch, int threads) {
-  const size_t learnt = datasets_.size();
   validation_.clear();
   Selection& test = validation_.emplace_back().selection;
-  for (const Dataset* dataset : open(config.test, scratch, threads)) {
-    for (size_t i = 0; i < learnt; ++i) {
-      if (datasets_[i].fingerprint() == dataset->fingerprint())
-        fail("the test set is also among the training data");
-    }
+  for (const Dataset* dataset : open(config.test, scratch, threads))
     test.add(*dataset, Filter(config.filter), {}, Part::All);
-  }
   if (test.positions() == 0)
     fail("nothing is left of the test set (filtered out: {})", format_counts(test.rejected()));
 }
 
-uint64_t TrainingData::single_pass() const {
-  double weights = 0;
-  double rounds = HUGE_VAL;
-  for (const Source& source : train_) {
-    weights += source.weight;
-    rounds = std::min(rounds, static_cast<double>(source.selection.positions()) / source.weight);
+void TrainingData::separate_validation(bool is_test_set) {
+  std::unordered_map<uint64_t, bool> trained_on;
+  for (const Source& source : validation_) {
+    source.selection.for_each_record(
+        [&](std::string_view record) { trained_on[game_identity(record)] = false; });
   }
-  return std::llround(rounds * weights);
+  if (trained_on.empty()) return;
+  for (const Source& source : train_) {
+    source.selection.for_each_record([&](std::string_view record) {
+      if (const auto found = trained_on.find(game_identity(record)); found != trained_on.end())
+        found->second = true;
+    });
+  }
+  std::vector<Source> unseen = validation_;
+  for (Source& source : unseen) {
+    source.selection = source.selection.without(
+        [&](std::string_view record) { return trained_on.at(game_identity(record)); });
+  }
+  const uint64_t games = total(validation_, &Selection::games);
+  const uint64_t shared = games - total(unseen, &Selection::games);
+  if (shared == 0) return;
+  const std::string finding =
+      fmt::format("{} of the {} {} games are also among the training data", with_commas(shared),
+                  with_commas(games), is_test_set ? "test" : "validation");
+  if (predates_identity_) {
+    note(fmt::format("warning: {}; they stay, since this run has been validated on them so far",
+                     finding));
+    return;
+  }
+  if (is_test_set && 2 * shared > games) fail("{}; give a test set of other games", finding);
+  note(finding + ", and are left out of validation");
+  validation_ = std::move(unseen);
 }
 
 void TrainingData::keep_copies() {
   for (GamesCopy& copy : copies_) copy.keep();
 }
 
-std::string TrainingData::fingerprint() const { return to_hex(hash_); }
+std::string TrainingData::fingerprint() const {
+  return fmt::format("{}{}", predates_identity_ ? "" : kIdentityPrefix, to_hex(hash_));
+}
 
 uint64_t total(std::span<const Source> sources, uint64_t (Selection::*count)() const) {
   uint64_t sum = 0;
@@ -113,7 +142,8 @@ std::vector<const Dataset*> TrainingData::open(std::span<const std::string> path
 void TrainingData::add_source(std::span<const std::string> paths, double weight,
                               const DataConfig& config, const fs::path& scratch, int threads) {
   const Filter filter(config.filter);
-  Selection& train = train_.emplace_back(Source{{}, weight}).selection;
+  const GameHash sketch_hash = predates_identity_ ? GameHash::Bytes : GameHash::Identity;
+  Selection& train = train_.emplace_back(Source{{}, weight, sketch_hash}).selection;
   Selection& validation = validation_.emplace_back(Source{{}, weight}).selection;
   for (const Dataset* opened : open(paths, scratch, threads)) {
     const Dataset& dataset = *opened;
@@ -121,9 +151,12 @@ void TrainingData::add_source(std::span<const std::string> paths, double weight,
     if (!config.split.empty()) split.by = config.split;
     if (!config.split.empty() || std::ranges::count(built_, opened) > 0)
       split.validation = config.validation;
+    // This holds even if the run's games have been built anew since it began.
+    if (predates_identity_) split.hash = GameHash::Bytes;
     train.add(dataset, filter, split, Part::Train);
     validation.add(dataset, filter, split, Part::Validation);
     hash_ = hash_bytes(to_text(write_settings(split)), hash_ ^ dataset.fingerprint());
+    if (split.hash == GameHash::Identity) hash_ = hash_bytes(kIdentityPrefix, hash_);
     for (const Json& source : dataset.origin().value("sources", Json::array())) {
       if (std::ranges::find(sources_, source) == sources_.end()) sources_.push_back(source);
     }

@@ -13,9 +13,9 @@ class TrainingData {
  public:
   /// Files among the inputs are first built into a GamesCopy at `scratch`. With `from_copies`, one
   /// that is there stands for them, though they have changed or gone. An Error if no game is left
-  /// to train on.
+  /// to train on. A run that resumes gives the fingerprint() that it stored.
   TrainingData(const DataConfig& config, const fs::path& scratch, int threads,
-               bool from_copies = false);
+               bool from_copies = false, std::string_view stored_fingerprint = {});
 
   /// Lets what was built take the place of earlier copies, and outlast this object.
   void keep_copies();
@@ -24,8 +24,9 @@ class TrainingData {
   std::span<const Source> train() const { return train_; }
   std::span<const Source> validation() const { return validation_; }
 
-  /// The most examples that can be drawn before a position of some source comes again.
-  uint64_t single_pass() const;
+  /// Whether the run was started before games were told apart by game_identity(). It then keeps the
+  /// split, the validation games and the order of examples that it began with.
+  bool predates_identity() const { return predates_identity_; }
 
   /// Changes whenever the games or their split do.
   std::string fingerprint() const;
@@ -38,10 +39,13 @@ class TrainingData {
   std::vector<const Dataset*> open(std::span<const std::string> paths, const fs::path& scratch,
                                    int threads);
   void use_test_set(const DataConfig& config, const fs::path& scratch, int threads);
+  /// Takes the games that are trained on out of the validation games, and says how many they are.
+  void separate_validation(bool is_test_set);
   void add_source(std::span<const std::string> paths, double weight, const DataConfig& config,
                   const fs::path& scratch, int threads);
 
   bool from_copies_;
+  bool predates_identity_;
   std::deque<GamesCopy> copies_;
   std::deque<Dataset> datasets_;
   std::vector<const Dataset*> built_;  ///< From files, and so without a split of their own.
