@@ -6,7 +6,7 @@
 #include "convert/import.h"
 #include "eval/speed.h"
 #include "model/network.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 #include "runtime/kernels/kernels.h"
 #include "torch/torch_executor.h"
 

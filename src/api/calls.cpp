@@ -3,8 +3,8 @@
 
 #include "api/handles.h"
 #include "net/lichess_export.h"
+#include "play/policy.h"
 #include "predict/fields.h"
-#include "predict/network_predictor.h"
 #include "predict/protocol.h"
 #include "util/os/system.h"
 #include "util/registry.h"

@@ -1,7 +1,7 @@
 // Loading a model, and predicting with it.
 #include "api/handles.h"
 #include "chess/notation.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 #include "util/os/system.h"
 
 using namespace hunch;

@@ -159,7 +159,7 @@ class BotGame {
     PendingMove turn{};
     const Prediction prediction = parts_.predictor.predict(game, context);
     if (prediction.moves.empty()) return;
-    const Decision decision = player_.choose(game, context, prediction.moves, parts_.sampling);
+    const Decision decision = player_.choose(game, context, prediction, parts_.sampling);
     const PlaySettings& play = parts_.config.play;
     Context spendable;
     spendable.clock = state_->time_to_move() - play.reserve_seconds;

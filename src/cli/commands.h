@@ -20,6 +20,7 @@ void add_match_command(CLI::App& eval);
 void add_model_commands(CLI::App& app);
 void add_perft_command(CLI::App& app);
 void add_play_command(CLI::App& app);
+void add_policy_command(CLI::App& model);
 void add_precision_command(CLI::App& model);
 void add_predict_command(CLI::App& app);
 void add_report_command(CLI::App& app);

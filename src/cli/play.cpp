@@ -95,7 +95,7 @@ class TerminalGame {
     return predictor_->predict(game_, context(game_.position().turn()));
   }
 
-  /// False, so that a turn can return it.
+  /// Always returns false, which a turn passes on to say that the game is over.
   bool end(Result result, std::string_view reason) {
     result_ = result;
     print(fmt::format("{}\n", reason));
@@ -148,7 +148,7 @@ class TerminalGame {
     const Context own = context(~human_);
     if (may_resign(*predictor_, game_) && player_.resigns(game_, own, prediction))
       return end(win_for(human_), "Hunch resigns.");
-    const Decision decision = player_.choose(game_, own, prediction.moves, options_.sampling);
+    const Decision decision = player_.choose(game_, own, prediction, options_.sampling);
     if (control_)
       std::this_thread::sleep_for(
           std::chrono::duration<double>(std::min(decision.seconds, options_.max_wait)));

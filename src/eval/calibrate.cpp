@@ -7,7 +7,7 @@
 #include "data/records/bands.h"
 #include "eval/measures/measurements.h"
 #include "eval/runner.h"
-#include "predict/tutor.h"
+#include "play/helper.h"
 
 namespace hunch {
 namespace {
@@ -53,7 +53,7 @@ double mismatch(const Cell& cell, const Calibration& calibration) {
   for (const CalibrationCase* each : cell.cases) {
     chances = each->probabilities;
     calibration.apply(each->context, chances);
-    if (!each->approval.empty()) calibration.apply_lean(each->context, each->approval, chances);
+    if (!each->approval.empty()) calibration.apply_approval(each->context, each->approval, chances);
     for (size_t i = 0; i < chances.size(); ++i) expected.add(each->costs[i], chances[i]);
   }
   const auto off = [](double model, double target) {
@@ -65,7 +65,7 @@ double mismatch(const Cell& cell, const Calibration& calibration) {
           0.5 * off(expected.mistake, cell.target.mistake));
 }
 
-/// Prefers plain sampling, little leaning, and curves that do not bend.
+/// Prefers plain sampling, little help, and curves that do not bend.
 double roughness(const Calibration& calibration) {
   double total = std::pow(calibration.hurry / 0.3, 2);
   const auto add = [&](const auto& values, double usual, double spread) {
@@ -77,14 +77,14 @@ double roughness(const Calibration& calibration) {
   add(calibration.log_temperature, 0, 0.15);
   add(calibration.log_floor, kUsualLogFloor, 0.7);
   double below = 0;
-  for (const double lean : calibration.lean)
-    total += std::pow((lean - std::exchange(below, lean)) / 0.5, 2);
+  for (const double power : calibration.helper_power)
+    total += std::pow((power - std::exchange(below, power)) / 0.5, 2);
   return total;
 }
 
 }  // namespace
 
-std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Predictor& tutor,
+std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Predictor* helper,
                                           EnginePool& engine, const TestSet& set, int threads) {
   std::vector<CalibrationCase> cases;
   for_each_game(set, threads, [&](size_t, const TestGame& game) -> Commit {
@@ -94,7 +94,7 @@ std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Pred
       const MoveCosts costs(engine, moment.game.position());
       CalibrationCase each{moment.context, costs.balanced(), costs.of(moment.played()), {}, {}};
       const auto moves = predictor.estimate(moment.game, moment.context).moves;
-      each.approval = approval_of(tutor.predict(moment.game, {}), moves);
+      if (helper != nullptr) each.approval = approval_of(helper->predict(moment.game, {}), moves);
       for (const MovePrediction& move : moves) {
         each.probabilities.push_back(move.p);
         each.costs.push_back(costs.of(move.move));
@@ -113,24 +113,26 @@ Calibration fit_calibration(std::span<const CalibrationCase> cases, int threads,
   calibration.log_floor.fill(kUsualLogFloor);
   ThreadPool pool(threads);
   const auto objective = [&] {
-    const auto allowed = [](double lean) { return lean >= 0 && lean <= Calibration::kMostLean; };
-    if (!std::ranges::all_of(calibration.lean, allowed)) return HUGE_VAL;
+    const auto allowed = [](double power) {
+      return power >= 0 && power <= Calibration::kMostHelperPower;
+    };
+    if (!std::ranges::all_of(calibration.helper_power, allowed)) return HUGE_VAL;
     std::vector<double> parts(cells.size());
     pool.for_each(cells.size(), [&](size_t i) { parts[i] = mismatch(cells[i], calibration); });
     return std::accumulate(parts.begin(), parts.end(), roughness(calibration));
   };
 
-  // Sixteen numbers and a smooth objective: it is enough to nudge one at a time, in ever finer
-  // steps.
-  std::vector<std::pair<double*, double>> knobs = {{&calibration.hurry, 1}};
-  for (double& value : calibration.log_temperature) knobs.emplace_back(&value, 1);
-  for (double& value : calibration.log_floor) knobs.emplace_back(&value, 8);
-  for (double& value : calibration.lean) knobs.emplace_back(&value, 1);
+  // There are only sixteen numbers and the objective is smooth, so it is enough to change one at a
+  // time, in ever finer steps.
+  std::vector<std::pair<double*, double>> parameters = {{&calibration.hurry, 1}};
+  for (double& value : calibration.log_temperature) parameters.emplace_back(&value, 1);
+  for (double& value : calibration.log_floor) parameters.emplace_back(&value, 8);
+  for (double& value : calibration.helper_power) parameters.emplace_back(&value, 1);
   double best = objective();
   for (const double step : {0.1, 0.04, 0.015, 0.005}) {
     for (double before = HUGE_VAL; best < before - 0.02;) {
       before = best;
-      for (auto& [value, stride] : knobs) {
+      for (auto& [value, stride] : parameters) {
         for (int direction = 0; direction < 2; ++direction) {
           const double old = std::exchange(*value, *value + step * stride);
           if (const double tried = objective(); tried < best) {

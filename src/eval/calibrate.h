@@ -17,10 +17,11 @@ struct CalibrationCase {
   Cost human;
   std::vector<double> probabilities;
   std::vector<Cost> costs;            ///< Of the same moves.
-  std::vector<double> approval = {};  ///< The tutor's, of the same moves; empty without one.
+  std::vector<double> approval = {};  ///< The helper's, of the same moves; empty without one.
 };
 
-std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Predictor& tutor,
+/// `helper` may be null.
+std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Predictor* helper,
                                           EnginePool& engine, const TestSet& set, int threads);
 
 /// Brings expected centipawn loss, blunders and mistakes as near as it can to the humans', in each

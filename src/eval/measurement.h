@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "data/records/game_record.h"
+#include "play/policy_report.h"
 #include "predict/predictor.h"
 
 namespace hunch {
@@ -60,17 +61,24 @@ struct Figure {
   bool in_table = true;
 };
 
+/// A model or a baseline.
+struct Subject {
+  std::string name;
+  /// The steps of its move policy that bear on the figures. A baseline has none.
+  std::optional<PolicyReport> policy = {};
+};
+
 struct Measurement {
   std::string title;
   std::string method;  ///< A sentence or two for the head of a report.
-  /// Models and baselines. The others are compared with the first.
-  std::vector<std::string> subjects;
+  /// The others are compared with the first.
+  std::vector<Subject> subjects;
   std::vector<std::string> columns;
   std::vector<Figure> figures;
   std::vector<Breakdown> breakdowns;
   /// Called from many threads. May return nothing, for a position that it cannot use.
   std::function<std::vector<Observation>(const Moment&)> observe;
-  /// Why, should it find no position that it can use.
+  /// What it needs, for the message if it finds no position that it can use.
   std::string needs;
   /// What an observation is of, and what the bootstrap draws.
   std::string counted = "positions";

@@ -23,10 +23,20 @@ struct View {
   }
 
   std::string title() const {
-    const std::string& name = measurement.subjects[subject];
-    return difference ? fmt::format("{} minus {}", name, measurement.subjects[0]) : name;
+    const std::string& name = measurement.subjects[subject].name;
+    return difference ? fmt::format("{} minus {}", name, measurement.subjects[0].name) : name;
+  }
+
+  /// Empty for a difference and for a baseline.
+  std::string policy_line() const {
+    const auto& policy = measurement.subjects[subject].policy;
+    return policy && !difference ? fmt::format("Move policy: {}.\n", policy->summary) : "";
   }
 };
+
+Json subject_json(const Subject& subject) {
+  return {{"model", subject.name}, {"move_policy", subject.policy ? subject.policy->json : Json()}};
+}
 
 Json group_json(const View& view, GroupId group) {
   Json json = {{view.measurement.counted, view.tally.positions(view.subject, group)}};
@@ -142,7 +152,7 @@ Chart make_chart(const Measurement& measurement, const Tally& tally, size_t b,
     if (!series.points.empty()) chart.series.push_back(std::move(series));
   };
   for (size_t subject = 0; subject < measurement.subjects.size(); ++subject)
-    add({measurement.subjects[subject], subject}, subject, figure);
+    add({measurement.subjects[subject].name, subject}, subject, figure);
   if (figure.reference) {
     const Figure& reference =
         *std::ranges::find(measurement.figures, *figure.reference, &Figure::column);
@@ -154,11 +164,11 @@ Chart make_chart(const Measurement& measurement, const Tally& tally, size_t b,
 }  // namespace
 
 Json results_json(const Measurement& measurement, const Tally& tally) {
-  Json json = {{"model", measurement.subjects[0]}};
+  Json json = subject_json(measurement.subjects[0]);
   json.update(view_json({measurement, tally, 0}));
   json["others"] = Json::array();
   for (size_t subject = 1; subject < measurement.subjects.size(); ++subject) {
-    Json other = {{"model", measurement.subjects[subject]}};
+    Json other = subject_json(measurement.subjects[subject]);
     other.update(view_json({measurement, tally, subject}));
     other["difference"] = view_json({measurement, tally, subject, true});
     json["others"].push_back(std::move(other));
@@ -169,7 +179,8 @@ Json results_json(const Measurement& measurement, const Tally& tally) {
 std::string results_text(const Measurement& measurement, const Tally& tally) {
   std::string text;
   for (const View& view : views_of(measurement, tally)) {
-    text += fmt::format("\n{}\n{}", view.title(), view_table(view, view.difference).to_text());
+    text += fmt::format("\n{}\n{}{}", view.title(), view.policy_line(),
+                        view_table(view, view.difference).to_text());
   }
   return fmt::format("{}\n± is half the 95% interval, from a bootstrap over {}.\n", text,
                      measurement.resampled);
@@ -180,6 +191,11 @@ std::string results_html(const Measurement& measurement, const Tally& tally,
   std::string body;
   for (const std::string& paragraph : notes)
     body += fmt::format("<p>{}</p>\n", escape_html(paragraph));
+  for (const auto& [name, policy] : measurement.subjects) {
+    if (!policy) continue;
+    body += fmt::format("<p>Move policy of {}: {}.</p>\n", escape_html(name),
+                        escape_html(policy->summary));
+  }
   body +=
       fmt::format("<p>Bars are 95% intervals from a bootstrap over {}, and ± is half of one.</p>\n",
                   measurement.resampled);

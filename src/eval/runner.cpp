@@ -19,7 +19,7 @@ std::string dump_line(const Measurement& measurement, size_t game, const Moment&
       {"elo", moment.context.elo ? Json(*moment.context.elo) : Json()},
       {"clock", moment.context.clock ? Json(*moment.context.clock) : Json()},
       {"speed", kSpeedNames[static_cast<size_t>(moment.record.info.speed)]},
-      {"model", measurement.subjects[observation.subject]}};
+      {"model", measurement.subjects[observation.subject].name}};
   for (size_t i = 0; i < measurement.columns.size(); ++i)
     line[measurement.columns[i]] = observation.values[i];
   return to_text(line) + '\n';

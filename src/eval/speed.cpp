@@ -5,7 +5,7 @@
 #include "chess/notation.h"
 #include "model/model.h"
 #include "model/network.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 #include "runtime/kernels/kernels.h"
 #include "util/hash.h"
 #include "util/stopwatch.h"

@@ -19,8 +19,8 @@ void Calibration::apply(const Context& context, std::span<double> probabilities)
     temperature += weight * log_temperature[i];
     floor += weight * log_floor[i];
   }
-  const double haste = context.clock ? 1 / (1 + std::pow(*context.clock / 20, 2)) : 0;
-  const double power = std::exp(-temperature / total - hurry * haste);
+  const double time_trouble = context.clock ? 1 / (1 + std::pow(*context.clock / 20, 2)) : 0;
+  const double power = std::exp(-temperature / total - hurry * time_trouble);
   floor = std::exp(floor / total);
 
   const double highest = std::ranges::max(probabilities);
@@ -29,22 +29,24 @@ void Calibration::apply(const Context& context, std::span<double> probabilities)
   for (double& p : probabilities) p /= sum;
 }
 
-double Calibration::lean_at(const Context& context) const {
-  const double rating = std::max(context.elo.value_or(kDefaultElo), kLeanFrom);
-  double below = kLeanFrom;
+bool Calibration::uses_helper() const { return std::ranges::max(helper_power) > 0; }
+
+double Calibration::helper_power_at(const Context& context) const {
+  const double rating = std::max(context.elo.value_or(kDefaultElo), kHelpFrom);
+  double below = kHelpFrom;
   double power = 0;
-  for (size_t i = 0; i < lean.size(); ++i) {
-    if (rating <= kLeanRatings[i])
-      return std::lerp(power, lean[i], (rating - below) / (kLeanRatings[i] - below));
-    below = kLeanRatings[i];
-    power = lean[i];
+  for (size_t i = 0; i < helper_power.size(); ++i) {
+    if (rating <= kHelpRatings[i])
+      return std::lerp(power, helper_power[i], (rating - below) / (kHelpRatings[i] - below));
+    below = kHelpRatings[i];
+    power = helper_power[i];
   }
   return power;
 }
 
-void Calibration::apply_lean(const Context& context, std::span<const double> approval,
-                             std::span<double> probabilities) const {
-  const double power = lean_at(context);
+void Calibration::apply_approval(const Context& context, std::span<const double> approval,
+                                 std::span<double> probabilities) const {
+  const double power = helper_power_at(context);
   if (power == 0) return;
   double sum = 0;
   for (size_t i = 0; i < probabilities.size(); ++i)
@@ -54,16 +56,16 @@ void Calibration::apply_lean(const Context& context, std::span<const double> app
 
 Json Calibration::to_json() const {
   return {{"ratings", kRatings}, {"log_temperature", log_temperature}, {"log_floor", log_floor},
-          {"hurry", hurry},      {"lean_ratings", kLeanRatings},       {"lean", lean},
+          {"hurry", hurry},      {"lean_ratings", kHelpRatings},       {"lean", helper_power},
           {"origin", origin}};
 }
 
 Calibration Calibration::from_json(const Json& json) {
   try {
     const Calibration read = {json.at("log_temperature"), json.at("log_floor"), json.at("hurry"),
-                              json.at("origin"), json.value("lean", decltype(lean){})};
-    if (!std::ranges::all_of(read.lean,
-                             [](double power) { return power >= 0 && power <= kMostLean; }))
+                              json.at("origin"), json.value("lean", decltype(helper_power){})};
+    if (!std::ranges::all_of(read.helper_power,
+                             [](double power) { return power >= 0 && power <= kMostHelperPower; }))
       fail("its calibration is damaged");
     return read;
   } catch (const Json::exception&) {

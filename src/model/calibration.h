@@ -11,7 +11,7 @@ namespace hunch {
 /// Turns what people are predicted to play into what to sample from, so that the errors made match
 /// theirs. A move's weight is p^(1/T) * p / (p + floor): the temperature T, and a soft floor under
 /// unlikely moves. Both are smooth functions of the rating, and T also of the clock. From
-/// kLeanFrom up, the weight is also multiplied by a power of a tutor's approval of the move.
+/// kHelpFrom up, the weight is also multiplied by a power of the helper's approval of the move.
 struct Calibration {
   /// The ratings at which the values below are given. They are blended by Gaussian weights.
   static constexpr std::array<int, 6> kRatings = {800, 1200, 1600, 2000, 2400, 2800};
@@ -23,19 +23,21 @@ struct Calibration {
   /// How it was fitted.
   Json origin = Json::object();
 
-  /// That power at these ratings, with straight lines between them and down to 0 at kLeanFrom.
-  static constexpr int kLeanFrom = 1800;
-  static constexpr std::array<int, 3> kLeanRatings = {2000, 2400, 2800};
-  static constexpr double kMostLean = 8;
-  std::array<double, kLeanRatings.size()> lean{};
+  /// The power of the helper's approval is given at these ratings. Straight lines join the values,
+  /// and lead down to 0 at kHelpFrom.
+  static constexpr int kHelpFrom = 1800;
+  static constexpr std::array<int, 3> kHelpRatings = {2000, 2400, 2800};
+  static constexpr double kMostHelperPower = 8;
+  std::array<double, kHelpRatings.size()> helper_power{};
 
   /// Rewrites the probabilities of one position's moves.
   void apply(const Context& context, std::span<double> probabilities) const;
 
-  double lean_at(const Context& context) const;
-  /// The second step, which takes each move's approval: above 0, and 1 at most.
-  void apply_lean(const Context& context, std::span<const double> approval,
-                  std::span<double> probabilities) const;
+  bool uses_helper() const;
+  double helper_power_at(const Context& context) const;
+  /// Weighs each move by the helper's approval of it, which is above 0 and at most 1.
+  void apply_approval(const Context& context, std::span<const double> approval,
+                      std::span<double> probabilities) const;
 
   Json to_json() const;
   static Calibration from_json(const Json& json);

@@ -35,6 +35,18 @@ Json stored_spec(const ModelSpec& spec) {
   return stored;
 }
 
+std::optional<MovePolicy> read_move_policy(const TensorFile& file) {
+  std::optional<Calibration> calibration;
+  if (file.metadata.contains("calibration"))
+    calibration = Calibration::from_json(parse_json(file.field("calibration")));
+  if (file.metadata.contains("move_policy"))
+    return MovePolicy::from_json(parse_json(file.field("move_policy")), std::move(calibration));
+  if (!calibration) return std::nullopt;
+  // A calibration that was stored without a policy was fitted with every step, and with the
+  // `strong` that Hunch shipped then. This stays as it is when `strong` changes.
+  return MovePolicy::calibrated(*calibration, HelperId{"strong", "a5095640f869f61b"});
+}
+
 }  // namespace
 
 Model parse_model(std::string_view bytes, const std::string& name) {
@@ -45,8 +57,8 @@ Model parse_model(std::string_view bytes, const std::string& name) {
                 .training = parse_json(file.field("training"))};
     if (!model.training.is_object()) fail("it is damaged: its record of training is no table");
     read_settings(parse_json(file.field("spec")), model.spec, "model.");
-    if (file.metadata.contains("calibration"))
-      model.calibration = Calibration::from_json(parse_json(file.field("calibration")));
+    model.stored_policy = read_move_policy(file);
+    model.move_policy().check(model.spec.engine_trained);
     for (auto& [key, sketch] : file.blobs) model.game_sketches.push_back(std::move(sketch));
     if (file.metadata.contains("ratings")) model.ratings = parse_ratings(file.field("ratings"));
     if (file.metadata.contains("precision"))
@@ -108,20 +120,28 @@ Model load_model(const std::string& name_or_path) {
     if (model.name == name_or_path) return parse_model(model.bytes, name_or_path);
     names.push_back(model.name);
   }
-  fs::path path = name_or_path;
+  const fs::path path = name_or_path;
   if (!fs::exists(path)) {
     fail("there is no model file {}, and no built-in model of that name; {}", quote(name_or_path),
          suggest(name_or_path, names));
   }
-  if (fs::is_directory(path)) path /= kModelFileName;
-  return parse_model(MappedFile(path).bytes(), path.string());
+  const fs::path file = fs::is_directory(path) ? path / kModelFileName : path;
+  Model model = parse_model(MappedFile(file).bytes(), file.string());
+  model.path = fs::absolute(path).lexically_normal();
+  // A folder may be given with a slash at its end.
+  if (!model.path.has_filename()) model.path = model.path.parent_path();
+  return model;
 }
 
 void save_model(const Model& model, const fs::path& path) {
   TensorFile file{
       model.weights,
       {{"spec", to_text(stored_spec(model.spec))}, {"training", to_text(model.training)}}};
-  if (model.calibration) file.metadata["calibration"] = to_text(model.calibration->to_json());
+  if (const auto& policy = model.stored_policy) {
+    policy->check(model.spec.engine_trained);
+    file.metadata["move_policy"] = to_text(policy->to_json());
+    if (policy->calibration) file.metadata["calibration"] = to_text(policy->calibration->to_json());
+  }
   file.metadata["precision"] = kPrecisionNames[static_cast<size_t>(model.precision)];
   if (!model.precision_trial.empty())
     file.metadata["precision_trial"] = to_text(model.precision_trial);

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "graph/executor.h"
-#include "model/calibration.h"
+#include "model/move_policy.h"
 #include "model/spec.h"
 #include "model/tensor_file.h"
 #include "util/io/file.h"
@@ -20,7 +20,8 @@ struct Model {
   ModelSpec spec;
   Tensors weights;
   Json training = Json::object();  ///< How it was trained; empty if it was not.
-  std::optional<Calibration> calibration = {};
+  /// Empty if the file asks for none. Read it through move_policy().
+  std::optional<MovePolicy> stored_policy = {};
   /// Of the games that it was trained on, one for each stage (data/selection/game_sketch.h).
   std::vector<std::string> game_sketches = {};
 
@@ -31,6 +32,15 @@ struct Model {
   /// The default: fp32, until a lower one has been measured on these weights.
   Precision precision = Precision::Fp32;
   Json precision_trial = Json::object();  ///< That measurement.
+
+  /// The file or run folder that load_model() was given, in full. Empty for any other model.
+  fs::path path = {};
+
+  /// Without a stored policy, a model plays its own distribution. An engine-trained one has only a
+  /// ranking, so it plays its own first move.
+  MovePolicy move_policy() const {
+    return stored_policy.value_or(MovePolicy{.first_move = spec.engine_trained});
+  }
 
   size_t net_count() const { return std::max<size_t>(1, ratings.size()); }
   std::string net_prefix(size_t net) const;

@@ -15,27 +15,28 @@ double longest_safe_wait(const Context& context) {
   return context.clock ? std::max(0.0, 0.4 * (*context.clock - kReserve)) : HUGE_VAL;
 }
 
-Decision Player::choose(const Game& game, const Context& context,
-                        std::span<const MovePrediction> moves, const Sampling& sampling) {
-  const MovePrediction& chosen = moves[sample_move(moves, sampling, moves_)];
+Decision Player::choose(const Game& game, const Context& context, const Prediction& prediction,
+                        const Sampling& sampling) {
+  const MovePrediction& chosen = sample_move(prediction, sampling, moves_);
   if (!chosen.think) return {chosen.move};
-  // The far tail is people who left the room.
-  double seconds = chosen.think->quantile(0.995 * habits_.uniform());
-  // The clocks of fast games show premoves, which nobody makes with time to spare.
+  // The longest times in real games are those of people who left the board, so they are cut off.
+  double seconds = chosen.think->quantile(0.995 * behaviour_.uniform());
+  // The model learnt premoves from fast games. Nobody makes them with time to spare, so a reaction
+  // time is added.
   const double reaction = std::min(1.0, context.clock.value_or(0) / 600);
   if (seconds < reaction) seconds += reaction;
   const bool forced = MoveList(game.position()).size() == 1;
   // The model has no first moves to learn from, and Lichess aborts a game that does not begin.
   const bool first = game.position().move_number() == 1 && count(game.position().occupied()) == 32;
   if (forced || first)
-    seconds = std::min(seconds, std::lerp(0.3, forced ? 1.0 : 3.0, habits_.uniform()));
+    seconds = std::min(seconds, std::lerp(0.3, forced ? 1.0 : 3.0, behaviour_.uniform()));
   return {chosen.move, std::min(seconds, longest_safe_wait(context))};
 }
 
 bool Player::resigns(const Game& game, const Context& context, const Prediction& prediction) {
   const Position& position = game.position();
   // The result head knows the ratings and the clocks, so it already allows for a swindle against a
-  // beginner. But it also counts a gap in rating, over which nobody resigns with a whole board.
+  // beginner. But a gap in rating alone can make it hopeless, so material must be lost as well.
   const bool beaten =
       prediction.wdl && prediction.wdl->expected_score() < 0.1 &&
       material(position, ~position.turn()) - material(position, position.turn()) >= 4;
@@ -48,11 +49,12 @@ bool Player::resigns(const Game& game, const Context& context, const Prediction&
       }))
     return false;
   // Beginners mostly play on to mate, and strong players give up within a few moves.
-  return habits_.chance(std::clamp((context.elo.value_or(kDefaultElo) - 700) / 4000.0, 0.02, 0.5));
+  return behaviour_.chance(
+      std::clamp((context.elo.value_or(kDefaultElo) - 700) / 4000.0, 0.02, 0.5));
 }
 
 bool accepts_draw(const Game& game, const Context& context, const Wdl& wdl) {
-  // Early on, people who came to play take a draw only to escape. Later, an even game will do.
+  // Early in a game, people take a draw only when they stand worse. Later they take it when even.
   const bool late = game.position().move_number() >= 30 || wdl.draw > 0.5;
   const bool they_are_flagging = context.opponent_clock && context.clock &&
                                  *context.opponent_clock < 10 && *context.clock > 30;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <optional>
 
 #include "play/sampling.h"
 
@@ -16,23 +16,23 @@ struct Decision {
   double seconds = 0;
 };
 
-/// Plays from predictions as a person would. It keeps no state but its dice, so takebacks and
+/// Plays from predictions as a person would. Its only state is its random numbers, so takebacks and
 /// changes of model need no care.
 class Player {
  public:
-  explicit Player(uint64_t seed) : moves_(seed), habits_(seed, 1) {}
+  explicit Player(uint64_t seed) : moves_(seed), behaviour_(seed, 1) {}
 
-  /// Samples a move from `moves` (likeliest first, not empty), then a think time for that move.
-  Decision choose(const Game& game, const Context& context, std::span<const MovePrediction> moves,
+  /// Samples a move from the prediction, which must have some, and then a think time for that move.
+  Decision choose(const Game& game, const Context& context, const Prediction& prediction,
                   const Sampling& sampling);
 
-  /// Ask on the player's turn, if it may_resign().
+  /// Call it on the player's turn, and only if may_resign().
   bool resigns(const Game& game, const Context& context, const Prediction& prediction);
 
  private:
   // Two streams, so that a seed gives the same moves with and without think times.
   Random moves_;
-  Random habits_;
+  Random behaviour_;
 };
 
 /// An engine-trained model plays on to the end, and nobody resigns before both sides have moved.
@@ -47,7 +47,7 @@ bool accepts_draw(const Game& game, const Context& context, const Wdl& wdl);
 bool takes_draw(const Predictor& predictor, const Game& game, Context context, Color asked);
 
 /// Whether to offer a draw with the next move. `last_offer` is the ply of the player's last one,
-/// or 0 for none. Where nobody keeps track, it offers only on every thirtieth move.
+/// or 0 for none. If the caller does not keep track, it offers only on every thirtieth move.
 bool offers_draw(const Game& game, const Prediction& prediction, std::optional<int> last_offer);
 
 /// The longest wait that is safe with this clock.

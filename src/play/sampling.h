@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "predict/predictor.h"
@@ -8,19 +8,24 @@
 
 namespace hunch {
 
+/// What the caller adds to a model's move policy.
 struct Sampling {
-  /// Lower than 1 favours likely moves, and 0 always takes the likeliest. Without one, a human
-  /// model plays as it is calibrated to, as at 1, and an engine-trained one does not sample.
+  /// Lower than 1 favours likely moves, and 0 always takes the likeliest.
   std::optional<double> temperature = {};
-  /// Only the likeliest moves that together reach this probability are played.
+  /// Only the moves likeliest to be played, until together they reach this probability, are kept.
   double top_p = 1;
+
+  /// Without a temperature, the policy decides whether to sample.
+  double temperature_for(bool plays_first_move) const {
+    return temperature.value_or(plays_first_move ? 0 : 1);
+  }
 };
 
-/// The chance of playing each of `moves`, which are sorted likeliest first and not empty.
-std::vector<double> play_probabilities(std::span<const MovePrediction> moves,
-                                       const Sampling& sampling);
+/// The chance of playing each of the prediction's moves, of which there must be some.
+std::vector<double> play_probabilities(const Prediction& prediction, const Sampling& sampling);
 
-/// The index of the move to play.
-size_t sample_move(std::span<const MovePrediction> moves, const Sampling& sampling, Random& random);
+/// The move to play.
+const MovePrediction& sample_move(const Prediction& prediction, const Sampling& sampling,
+                                  Random& random);
 
 }  // namespace hunch

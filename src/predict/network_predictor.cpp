@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "chess/movegen.h"
 #include "model/family.h"
 #include "model/heads/move_heads.h"
 #include "model/network.h"
 #include "model/think_time.h"
 #include "predict/caching_executor.h"
-#include "predict/finishing.h"
 #include "predict/illegal_mass.h"
-#include "predict/tutor.h"
 #include "runtime/runtime.h"
 #include "util/threads/thread_pool.h"
 
@@ -26,26 +25,6 @@ Wdl to_wdl(const float* logits) {
                     std::exp(logits[2] - highest)};
   const double sum = odds.win + odds.draw + odds.loss;
   return {odds.win / sum, odds.draw / sum, odds.loss / sum};
-}
-
-void normalize_and_sort(std::span<MovePrediction> moves) {
-  double sum = 0;
-  for (const MovePrediction& move : moves) sum += move.p;
-  for (MovePrediction& move : moves) move.p /= sum;
-  std::ranges::sort(moves, [](const MovePrediction& a, const MovePrediction& b) {
-    return a.p != b.p ? a.p > b.p : a.move.bits() < b.move.bits();
-  });
-}
-
-/// An engine-trained model plays its first move, and ranks those that squander a win last.
-void choose_outright(const Game& game, std::span<MovePrediction> moves) {
-  if (const auto squander = moves_that_squander(game, moves); squander.any()) {
-    double least = 1;
-    for (size_t i = 0; i < moves.size(); ++i) least = squander[i] ? least : moves[i].p;
-    for (size_t i = 0; i < moves.size(); ++i) moves[i].p *= squander[i] ? least / 2 : 1;
-    normalize_and_sort(moves);
-  }
-  for (MovePrediction& move : moves) move.p_play = &move == moves.data() ? 1 : 0;
 }
 
 /// One for each of the model's nets.
@@ -78,7 +57,6 @@ class NetworkPredictor : public Predictor {
         encoder_(make_encoder(model.spec)),
         engine_trained_(model.spec.engine_trained),
         action_values_(make_action_values(model.spec)),
-        calibration_(model.calibration),
         sketches_(model.game_sketches),
         ratings_(model.ratings),
         told_(options.result),
@@ -107,6 +85,7 @@ class NetworkPredictor : public Predictor {
   bool engine_trained() const override { return engine_trained_; }
   bool reads_result() const override { return encoder_->reads_result(); }
   std::span<const std::string> game_sketches() const override { return sketches_; }
+  std::optional<MovePolicy> move_policy() const override { return MovePolicy{}; }
 
   void predict(std::span<const Query> queries, std::span<Prediction> predictions) const override {
     const size_t runs = (queries.size() + per_run_ - 1) / per_run_;
@@ -149,6 +128,7 @@ class NetworkPredictor : public Predictor {
       prediction.wdl.reset();
       prediction.embedding.clear();
       prediction.illegal.reset();
+      prediction.plays_first_move = false;
       if (!prediction.moves.empty()) {
         read_moves(outputs, move_row, queries[i], prediction.moves);
         prediction.illegal = illegal_.read(batch, outputs, row, move_row, prediction.moves.size());
@@ -157,6 +137,7 @@ class NetworkPredictor : public Predictor {
           prediction.embedding.assign(values.begin(), values.end());
         }
         if (const auto& value = prediction.moves[0].value) prediction.wdl = Wdl::of_chance(*value);
+        prediction.wdl_from_first_move = prediction.wdl && !value_ && !result_;
         if (value_) prediction.wdl = Wdl::of_chance(chance_to_win_(row_of(outputs, *value_, row)));
         if (result_) prediction.wdl = to_wdl(outputs[*result_].data() + 3 * row);
         move_row += prediction.moves.size();
@@ -165,6 +146,7 @@ class NetworkPredictor : public Predictor {
       // Where the rules have decided, the network's opinion does not matter.
       if (const auto outcome = queries[i].game->outcome(false)) {
         prediction.wdl = outcome->result == Result::Draw ? Wdl{.draw = 1} : Wdl{.loss = 1};
+        prediction.wdl_from_first_move = false;
       }
     }
   }
@@ -193,23 +175,13 @@ class NetworkPredictor : public Predictor {
       moves[i].think.emplace(head[0], head[1], think_scale(query.context));
     }
     normalize_and_sort(moves);
-    if (engine_trained_) {
-      choose_outright(*query.game, moves);
-      return;
-    }
-    std::array<double, MoveList::kCapacity> storage;
-    const std::span chances(storage.data(), moves.size());
-    std::ranges::transform(moves, chances.begin(), &MovePrediction::p);
-    if (calibration_) calibration_->apply(query.context, chances);
-    for (size_t i = 0; i < moves.size(); ++i) moves[i].p_play = chances[i];
-    shun_draws(*query.game, query.context, moves);
+    for (MovePrediction& move : moves) move.p_play = move.p;
   }
 
   std::string name_;
   std::unique_ptr<Encoder> encoder_;
   bool engine_trained_;
   std::unique_ptr<ActionValues> action_values_;
-  std::optional<Calibration> calibration_;
   std::vector<std::string> sketches_;
   std::vector<int> ratings_;
   std::optional<OwnResult> told_;
@@ -229,17 +201,9 @@ class NetworkPredictor : public Predictor {
 
 }  // namespace
 
-std::unique_ptr<Predictor> make_predictor(const Model& model, const std::string& name,
-                                          const PredictorOptions& options) {
-  auto predictor = std::make_unique<NetworkPredictor>(model, name, options);
-  if (model.spec.engine_trained) return predictor;
-  return with_tutor(std::move(predictor), model.calibration,
-                    [options] { return open_predictor({std::string(kStrongModel), options}); });
-}
-
-std::unique_ptr<Predictor> open_predictor(const ModelChoice& choice, const std::string& name) {
-  return make_predictor(load_model(choice.model), name.empty() ? choice.model : name,
-                        choice.options);
+std::unique_ptr<Predictor> make_network_predictor(const Model& model, const std::string& name,
+                                                  const PredictorOptions& options) {
+  return std::make_unique<NetworkPredictor>(model, name, options);
 }
 
 }  // namespace hunch

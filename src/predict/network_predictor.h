@@ -25,18 +25,9 @@ struct PredictorOptions {
   std::string device = {};
 };
 
-/// The model's encoder in front of an executor for its graph. A human model has `strong` as its
-/// tutor (predict/tutor.h).
-std::unique_ptr<Predictor> make_predictor(const Model& model, const std::string& name,
-                                          const PredictorOptions& options = {});
-
-/// What --model and the flags beside it say.
-struct ModelChoice {
-  std::string model{kDefaultModel};
-  PredictorOptions options = {};
-};
-
-/// `name` is what it calls itself, if not `choice.model`.
-std::unique_ptr<Predictor> open_predictor(const ModelChoice& choice, const std::string& name = {});
+/// The model's encoder in front of an executor for its graph, with no move policy: `p_play` is `p`.
+/// make_predictor() in play/policy.h adds the policy.
+std::unique_ptr<Predictor> make_network_predictor(const Model& model, const std::string& name,
+                                                  const PredictorOptions& options);
 
 }  // namespace hunch

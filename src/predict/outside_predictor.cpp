@@ -18,6 +18,7 @@ class OutsidePredictor : public Predictor {
       : command_(command), process_(shell_command(command)) {}
 
   std::string name() const override { return command_; }
+  std::optional<MovePolicy> move_policy() const override { return std::nullopt; }
 
   void predict(std::span<const Query> queries, std::span<Prediction> predictions) const override {
     for (size_t i = 0; i < queries.size(); ++i) {
@@ -47,11 +48,8 @@ class OutsidePredictor : public Predictor {
 
 }  // namespace
 
-std::unique_ptr<Predictor> open_any_predictor(const ModelChoice& choice) {
-  constexpr std::string_view kPrefix = "exec:";
-  return choice.model.starts_with(kPrefix)
-             ? std::make_unique<OutsidePredictor>(choice.model.substr(kPrefix.size()))
-             : open_predictor(choice);
+std::unique_ptr<Predictor> make_outside_predictor(const std::string& command) {
+  return std::make_unique<OutsidePredictor>(command);
 }
 
 }  // namespace hunch

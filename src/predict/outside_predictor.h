@@ -3,13 +3,12 @@
 #include <memory>
 #include <string>
 
-#include "predict/network_predictor.h"
+#include "predict/predictor.h"
 
 namespace hunch {
 
-/// open_predictor(), or for "exec:COMMAND" a shell command that speaks the protocol of `hunch
-/// predict --batch`. That need only give `moves`, each with `uci` and `p`; legal moves that it
-/// leaves out get no probability.
-std::unique_ptr<Predictor> open_any_predictor(const ModelChoice& choice);
+/// Runs a shell command that speaks the protocol of `hunch predict --batch`. It need only give
+/// `moves`, each with `uci` and `p`; legal moves that it leaves out get no probability.
+std::unique_ptr<Predictor> make_outside_predictor(const std::string& command);
 
 }  // namespace hunch

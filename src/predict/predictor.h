@@ -8,6 +8,7 @@
 
 #include "chess/context.h"
 #include "chess/game.h"
+#include "model/move_policy.h"
 #include "predict/think_time.h"
 
 namespace hunch {
@@ -27,7 +28,7 @@ struct Wdl {
 struct MovePrediction {
   Move move;
   double p = 0;       ///< That a person plays it; if engine-trained, a softmax of the ranking.
-  double p_play = 0;  ///< That the player does, by default.
+  double p_play = 0;  ///< That the move policy plays it, unless given a temperature or top-p.
   std::optional<ThinkTime> think = {};
   std::optional<double> value = {};  ///< The chance to win after it, from 0 to 1.
 };
@@ -44,7 +45,14 @@ struct Prediction {
   std::optional<Wdl> wdl;
   std::vector<float> embedding;  ///< Empty if the model has none.
   std::optional<IllegalMass> illegal = {};
+  /// The model has no opinion of the position itself, so `wdl` is the value of the first move.
+  bool wdl_from_first_move = false;
+  /// Set by a move policy that does not sample: all of `p_play` is on the first move.
+  bool plays_first_move = false;
 };
+
+/// Scales `p` to add up to 1, and puts the likeliest move first.
+void normalize_and_sort(std::span<MovePrediction> moves);
 
 struct Query {
   const Game* game;
@@ -68,6 +76,10 @@ class Predictor {
   /// Of the games that it was trained on (data/selection/game_sketch.h), where those are known.
   virtual std::span<const std::string> game_sketches() const { return {}; }
 
+  /// The steps that make `p_play`, with any stand-in for their helper, which this opens. Empty for
+  /// an outside program, whose steps are unknown.
+  virtual std::optional<MovePolicy> move_policy() const = 0;
+
   /// Answers each query in `predictions`, whose memory is reused. Safe to call from many threads.
   virtual void predict(std::span<const Query> queries, std::span<Prediction> predictions) const = 0;
 
@@ -75,7 +87,7 @@ class Predictor {
     return answer({&game, context});
   }
 
-  /// The same, for those who have no use for `p_play`.
+  /// The same, for a caller that does not read `p_play`.
   Prediction estimate(const Game& game, const Context& context) const {
     return answer({&game, context, false});
   }

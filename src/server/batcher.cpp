@@ -15,6 +15,7 @@ class BatchedPredictor : public Predictor {
   std::string name() const override { return model_.name(); }
   bool engine_trained() const override { return model_.engine_trained(); }
   bool reads_result() const override { return model_.reads_result(); }
+  std::optional<MovePolicy> move_policy() const override { return model_.move_policy(); }
 
   void predict(std::span<const Query> queries, std::span<Prediction> predictions) const override {
     batcher_.run(model_, queries, predictions);

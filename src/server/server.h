@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "net/lichess.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 #include "review/engine_judge.h"
 #include "server/access.h"
 

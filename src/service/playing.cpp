@@ -3,6 +3,7 @@
 
 #include "model/model.h"
 #include "play/player.h"
+#include "play/policy_report.h"
 #include "predict/fields.h"
 #include "predict/question.h"
 #include "review/insight_json.h"
@@ -43,6 +44,7 @@ Json Service::models() const {
     list.push_back({{"name", model.name},
                     {"hash", write_identity(*model.predictor)["model_hash"]},
                     {"takes_rating", !model.predictor->engine_trained()},
+                    {"move_policy", report_policy(model.predictor->move_policy()).summary},
                     {"vouched_ratings", has_card ? Json(kVouchedRatings) : Json()}});
   }
   Json guide = Json::array();
@@ -122,7 +124,7 @@ Json Service::move(const Json& json) const {
   // Each ply has a random stream of its own, so that one seed serves a whole game.
   Player player(seed ? Random(*seed, game.plies()).next() : fresh_seed());
   const Prediction prediction = model.predict(game, context);
-  const Decision decision = player.choose(game, context, prediction.moves, sampling);
+  const Decision decision = player.choose(game, context, prediction, sampling);
   Prediction chosen{{*std::ranges::find(prediction.moves, decision.move, &MovePrediction::move)},
                     prediction.wdl,
                     {}};

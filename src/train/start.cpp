@@ -54,7 +54,9 @@ Model starting_model(const RunConfig& config, const Graph& graph,
   model.precision_trial = Json::object();
   model.weights = initial_weights(graph, config.train.seed);
   model.game_sketches = sketches_of(model.game_sketches, data);
-  if (config.model.engine_trained) model.calibration.reset();
+  // The steps that suit a human model do not suit an engine-trained one, nor the other way round.
+  if (parent && parent->spec.engine_trained != config.model.engine_trained)
+    model.stored_policy.reset();
   if (!parent) return model;
 
   const Tensors inherited = weights_to_start_from(*parent, data, config.data);

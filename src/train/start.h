@@ -6,7 +6,7 @@
 namespace hunch {
 
 /// The model that a run starts as: fresh weights, or those of `parent` wherever it has them. It
-/// keeps the parent's calibration and adds `data` to its memory of games. Of several nets, it
+/// keeps the parent's move policy and adds `data` to its memory of games. Of several nets, it
 /// takes the one for the mean rating in `data`.
 Model starting_model(const RunConfig& config, const Graph& graph,
                      const std::optional<Model>& parent, std::span<const Source> data);

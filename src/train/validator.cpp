@@ -6,7 +6,7 @@
 
 #include "eval/measures/measurements.h"
 #include "eval/runner.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 
 namespace hunch {
 

@@ -9,6 +9,7 @@
 #include "chess/notation.h"
 #include "engine/score.h"
 #include "play/player.h"
+#include "play/policy_report.h"
 #include "uci/commands.h"
 #include "uci/options.h"
 #include "uci/output.h"
@@ -33,7 +34,7 @@ class Engine {
   bool handle(const Line& line) {
     const std::vector<std::string_view> words = split_words(line.text);
     try {
-      // It may have been a position, which "go" must not take for the last one.
+      // The line may have been a position, so "go" must not answer from the one before it.
       if (line.too_long) game_.reset();
       check_length(line);
       // The protocol asks for unknown words in front of a command to be passed over.
@@ -185,7 +186,10 @@ class Engine {
 
   /// Nothing if the game is over.
   std::optional<Decision> choose(const Game& game, const GoCommand& command) {
-    if (!std::exchange(announced_, true)) say("info string model " + predictor_->name());
+    if (!std::exchange(announced_, true)) {
+      say("info string model " + predictor_->name());
+      say("info string move policy: " + report_policy(predictor_->move_policy()).summary);
+    }
     const Stopwatch stopwatch;
     const Context context = context_for(game.position(), command);
     Prediction prediction = predictor_->predict(game, context);
@@ -203,7 +207,7 @@ class Engine {
     // Analysis and full strength want the best guess, not a sample.
     const bool samples = limit_strength_ && !command.infinite;
     const Decision decision = player_.choose(
-        game, context, moves, samples ? settings_.sampling : Sampling{.temperature = 0});
+        game, context, prediction, samples ? settings_.sampling : Sampling{.temperature = 0});
     if (moves[0].think) say(fmt::format("info string think {:.2f}", decision.seconds));
     say(probabilities);
     for (int line = 0; line < std::min<int>(lines_, std::ssize(moves)); ++line) {

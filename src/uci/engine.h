@@ -4,8 +4,8 @@
 #include <iosfwd>
 #include <optional>
 
+#include "play/policy.h"
 #include "play/sampling.h"
-#include "predict/network_predictor.h"
 
 namespace hunch {
 

@@ -117,3 +117,14 @@ def test_calibration_is_stored_and_changes_only_the_sampling(hunch, stockfish, p
     assert [move["p"] for move in after] == [move["p"] for move in before]
     assert after[0]["p_play"] < after[0]["p"]
     assert sum(move["p_play"] for move in after) == pytest.approx(1)
+    policy = hunch.json("model", "info", "--model", model)["move_policy"]
+    assert policy == report["move_policy"] and policy["helper"]["name"] == "strong"
+    others = [other["move_policy"]["summary"] for other in report["held_out"]["others"]]
+    assert others == ["its own distribution", "its own top move"]
+
+
+def test_calibration_without_a_helper(hunch, stockfish, pgn, tmp_path):
+    flags = ["--positions", 30, "--nodes", 100, "--helper", "none", *stockfish]
+    policy = hunch.json("model", "calibrate", pgn, "-o", tmp_path / "model", *flags)["move_policy"]
+    assert (policy["helper"], policy["lone_king"]) == (None, False)
+    assert policy["calibration"]["lean"] == [0, 0, 0]

@@ -26,10 +26,20 @@ def test_openings_are_paired_and_the_games_are_real(hunch, tmp_path):
         points += white if number % 2 == 0 else 1 - white
     assert report["score"] == points / 4 and report["elo_is_difference"]
     assert "<svg" in (tmp_path / "page.html").read_text()
+    openings = {"count": 2, "source": "drawn from book.epd", "paired": True, "seed": 0}
+    assert report["openings"] == openings
+    assert "Openings: 2 drawn from book.epd" in (tmp_path / "page.html").read_text()
 
     hunch.run(*match, "--pgn", tmp_path / "again.pgn", "--threads", 1)
     assert (tmp_path / "again.pgn").read_text() == (tmp_path / "games.pgn").read_text()
     assert "--overwrite" in hunch.error(*match, "--pgn", tmp_path / "games.pgn")
+
+
+def test_a_match_names_the_openings_that_it_makes(hunch):
+    match = ["eval", "match", "--opponent", "random", "--games", 2]
+    assert "Openings: 1 of 8 plies, played by human (" in hunch.run(*match).stdout
+    text = hunch.run(*match, "--endings", "KQK,KRK").stdout
+    assert "Openings: 2 drawn at random from the endings KQK, KRK, with seed 0." in text
 
 
 def test_a_perfect_score_is_a_bound(hunch):

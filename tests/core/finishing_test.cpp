@@ -1,12 +1,12 @@
-#include "predict/finishing.h"
+#include "play/finishing.h"
 
 #include <set>
 
 #include "chess/movegen.h"
 #include "chess/notation.h"
 #include "eval/matches/elo.h"
+#include "play/policy.h"
 #include "play/sampling.h"
-#include "predict/network_predictor.h"
 #include "support/networks.h"
 #include "support/support.h"
 
@@ -44,20 +44,24 @@ TEST(Finishing, RepeatsWhenNotAhead) {
   EXPECT_EQ(squandering(level, 0.9), "Nf3 ");
 }
 
-TEST(Finishing, AnEngineTrainedModelRanksAStalemateLastAndDoesNotSample) {
+TEST(Finishing, AnEngineTrainedModelCanRankAStalemateLast) {
   const Game game = game_of("", "k7/8/8/8/8/8/2Q5/7K w - -");
-  const auto model =
-      make_predictor(noisy_model({.action_values = "direct", .engine_trained = true}), "test");
-  const auto moves = model->predict(game, {}).moves;
+  Model file = noisy_model({.action_values = "direct", .engine_trained = true});
+  file.stored_policy = MovePolicy{.draw_rule = DrawRule::RankLast, .first_move = true};
+  const auto model = make_predictor(file, "test");
+  const Prediction prediction = model->predict(game, {});
+  const auto& moves = prediction.moves;
   EXPECT_EQ(to_uci(moves.back().move), "c2c7");
-  EXPECT_EQ(play_probabilities(moves, {})[0], 1);
-  EXPECT_NEAR(play_probabilities(moves, {.temperature = 1})[1], moves[1].p, 1e-9);
+  EXPECT_EQ(play_probabilities(prediction, {})[0], 1);
+  EXPECT_NEAR(play_probabilities(prediction, {.temperature = 1})[1], moves[1].p, 1e-9);
   EXPECT_EQ(model->predict(game, {.elo = 900, .clock = 3}).moves[0].p, moves[0].p);
 }
 
 TEST(Finishing, OnlyABeginnerStalemates) {
   const Game game = game_of("", "k7/8/8/8/8/8/2Q5/7K w - -");
-  const auto model = make_predictor(noisy_model({}), "test");
+  Model file = noisy_model({});
+  file.stored_policy = MovePolicy{.draw_rule = DrawRule::ByRating};
+  const auto model = make_predictor(file, "test");
   const auto stalemate = [&](int elo) {
     const auto moves = model->predict(game, {elo}).moves;
     return *std::ranges::find(moves, Move(10, 50), &MovePrediction::move);

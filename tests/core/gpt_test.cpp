@@ -4,7 +4,7 @@
 #include "model/network.h"
 #include "model/preset.h"
 #include "model/tokens/move_tokens.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 #include "runtime/runtime.h"
 #include "support/networks.h"
 #include "support/support.h"

@@ -2,7 +2,7 @@
 
 #include "model/squares/square_encoder.h"
 #include "model/trunks/trunk.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 #include "support/learning.h"
 
 namespace hunch {

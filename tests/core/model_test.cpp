@@ -106,7 +106,8 @@ class ModelFiles : public testing::Test {
  protected:
   ModelFiles() {
     model.training = {{"steps", 7}};
-    model.calibration = Calibration{.hurry = 0.25};
+    model.stored_policy =
+        MovePolicy::calibrated({.hurry = 0.25}, HelperId{"mine", "0123456789abcdef"});
     model.game_sketches = {std::string("a\0b", 3), "c"};
     save_model(model, path);
   }
@@ -128,7 +129,8 @@ TEST_F(ModelFiles, RoundTrip) {
     EXPECT_EQ(loaded.weights, model.weights);
     EXPECT_EQ(write_settings(loaded.spec), write_settings(model.spec));
     EXPECT_EQ(loaded.training, model.training);
-    EXPECT_EQ(loaded.calibration->to_json(), model.calibration->to_json());
+    EXPECT_EQ(loaded.move_policy().to_json(), model.stored_policy->to_json());
+    EXPECT_EQ(loaded.move_policy().calibration->hurry, 0.25);
     EXPECT_EQ(loaded.game_sketches, model.game_sketches);
   }
 }

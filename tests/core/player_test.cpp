@@ -1,14 +1,16 @@
 #include "play/player.h"
 
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 #include "support/support.h"
 
 namespace hunch {
 namespace {
 
+Prediction prediction_of(std::vector<MovePrediction> moves) { return {std::move(moves), {}, {}}; }
+
 /// One move that people take about the whole clock over.
-std::vector<MovePrediction> slow_move(double clock) {
-  return {{Move(0, 1), 1, 1, ThinkTime(4, 2, clock)}};
+Prediction slow_move(double clock) {
+  return prediction_of({{Move(0, 1), 1, 1, ThinkTime(4, 2, clock)}});
 }
 
 TEST(Player, NeverLosesOnTimeByWaiting) {
@@ -32,8 +34,8 @@ TEST(Player, IsQuickWhenForcedAndOnTheFirstMove) {
 }
 
 TEST(Player, TakesTheTimeOfTheMoveThatItChose) {
-  const std::vector<MovePrediction> moves = {{Move(0, 1), 0.5, 0.5, ThinkTime(1, 1)},
-                                             {Move(0, 2), 0.5, 0.5, ThinkTime(2, 2)}};
+  const Prediction moves = prediction_of(
+      {{Move(0, 1), 0.5, 0.5, ThinkTime(1, 1)}, {Move(0, 2), 0.5, 0.5, ThinkTime(2, 2)}});
   Player player(3);
   for (int i = 0; i < 20; ++i) {
     const Decision decision = player.choose(game_of("e4 e5"), {}, moves, {});
@@ -42,7 +44,7 @@ TEST(Player, TakesTheTimeOfTheMoveThatItChose) {
 }
 
 TEST(Player, DoesNotPremoveWithTimeToSpare) {
-  const std::vector<MovePrediction> moves = {{Move(0, 1), 1, 1, ThinkTime(0.1, 0.1)}};
+  const Prediction moves = prediction_of({{Move(0, 1), 1, 1, ThinkTime(0.1, 0.1)}});
   Player player(5);
   EXPECT_GE(player.choose(game_of("e4 e5"), {.clock = 5000}, moves, {}).seconds, 1);
   EXPECT_EQ(player.choose(game_of("e4 e5"), {.clock = 30}, moves, {}).seconds, 0.1);

@@ -2,7 +2,7 @@
 #include "eval/speed.h"
 #include "model/network.h"
 #include "model/preset.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 #include "runtime/runtime.h"
 #include "support/networks.h"
 #include "support/support.h"

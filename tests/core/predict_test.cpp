@@ -1,8 +1,8 @@
 #include "allocations.h"
 #include "chess/movegen.h"
 #include "chess/notation.h"
+#include "play/policy.h"
 #include "play/sampling.h"
-#include "predict/network_predictor.h"
 #include "support/networks.h"
 #include "support/support.h"
 #include "util/threads/thread_pool.h"
@@ -79,10 +79,10 @@ TEST(HumanModel, PlaysLikeAPerson) {
 }
 
 TEST(Sampling, FollowsTemperatureAndTopP) {
-  const std::vector<MovePrediction> moves = {
-      {Move(0, 1), 0.5, 0.6}, {Move(0, 2), 0.3, 0.3}, {Move(0, 3), 0.2, 0.1}};
+  const Prediction prediction = {
+      {{Move(0, 1), 0.5, 0.6}, {Move(0, 2), 0.3, 0.3}, {Move(0, 3), 0.2, 0.1}}, {}, {}};
   const auto chances = [&](Sampling sampling) {
-    const auto values = play_probabilities(moves, sampling);
+    const auto values = play_probabilities(prediction, sampling);
     return std::vector<float>(values.begin(), values.end());
   };
   EXPECT_TRUE(all_near(chances({1, 1}), {{0.6, 0.3, 0.1}}, 1e-6));
@@ -94,8 +94,26 @@ TEST(Sampling, FollowsTemperatureAndTopP) {
 
   Random random(8);
   std::vector<float> shares(3);
-  for (int i = 0; i < 20'000; ++i) shares[sample_move(moves, {}, random)] += 1 / 20'000.0F;
+  for (int i = 0; i < 20'000; ++i)
+    shares[sample_move(prediction, {}, random).move.to() - 1] += 1 / 20'000.0F;
   EXPECT_TRUE(all_near(shares, {{0.6, 0.3, 0.1}}, 0.01));
+}
+
+TEST(Sampling, TopPKeepsTheMovesLikeliestToBePlayed) {
+  const Prediction prediction = {
+      {{Move(0, 1), 0.5, 0.125}, {Move(0, 2), 0.3, 0.375}, {Move(0, 3), 0.2, 0.5}}, {}, {}};
+  const auto chances = play_probabilities(prediction, {.top_p = 0.8});
+  EXPECT_EQ(chances[0], 0);
+  EXPECT_DOUBLE_EQ(chances[1], 3 / 7.0);
+  EXPECT_DOUBLE_EQ(chances[2], 4 / 7.0);
+}
+
+TEST(Sampling, GoesBackToPOnlyIfThePolicyPlaysTheFirstMove) {
+  Prediction prediction = {{{Move(0, 1), 0.75, 1}, {Move(0, 2), 0.25, 0}}, {}, {}};
+  EXPECT_EQ(play_probabilities(prediction, {.temperature = 1})[1], 0);
+  prediction.plays_first_move = true;
+  EXPECT_EQ(play_probabilities(prediction, {})[1], 0);
+  EXPECT_DOUBLE_EQ(play_probabilities(prediction, {.temperature = 1})[1], 0.25);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include "data/store/game_codec.h"
 #include "model/family.h"
 #include "model/network.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 #include "support/networks.h"
 #include "support/support.h"
 

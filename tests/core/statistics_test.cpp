@@ -141,7 +141,7 @@ TEST(Calibration, SpreadsTheRatingsApartWhenAsked) {
   }
 }
 
-TEST(Calibration, LeansOnTheTutorWhereTheFavouriteIsABlunder) {
+TEST(Calibration, FollowsTheHelperWhereTheFavouriteIsABlunder) {
   // No temperature helps here, since the model is as fond of the blunder as of the good move.
   const std::vector<double> approval = {0.2, 1};
   std::vector<CalibrationCase> cases;
@@ -153,23 +153,23 @@ TEST(Calibration, LeansOnTheTutorWhereTheFavouriteIsABlunder) {
   const Calibration fitted = Calibration::from_json(fit_calibration(cases, 1).to_json());
   const auto chance_at = [&](int elo) {
     std::array<double, 2> chances = {0.5, 0.5};
-    fitted.apply_lean({.elo = elo}, approval, chances);
+    fitted.apply_approval({.elo = elo}, approval, chances);
     return chances[0];
   };
   // The chance c moves by c * (1 - c) * ln 5 times the power, which is fitted in steps of 0.005.
   EXPECT_NEAR(chance_at(2400), 0.2, 0.2 * 0.8 * std::log(5) * 0.005);
-  EXPECT_EQ(chance_at(Calibration::kLeanFrom), 0.5);
+  EXPECT_EQ(chance_at(Calibration::kHelpFrom), 0.5);
   // The power at 2400 is ln 4 / ln 5, and about half of it comes between 1800 and 2000. At c = 0.5
   // that makes 0.25 * ln 4 / 2 in 200 points, or 0.0087 in ten.
   for (int elo = 0; elo < 4000; elo += 10) ASSERT_NEAR(chance_at(elo), chance_at(elo + 10), 0.01);
 }
 
-TEST(Calibration, OpensWithoutALeanAndRefusesANegativeOne) {
-  Json json = Calibration{.lean = {1, 1, 1}}.to_json();
+TEST(Calibration, OpensWithoutAHelperPowerAndRefusesANegativeOne) {
+  Json json = Calibration{.helper_power = {1, 1, 1}}.to_json();
   json["lean"][1] = -1;
   EXPECT_ERROR(Calibration::from_json(json), "damaged");
   json.erase("lean");
-  EXPECT_EQ(Calibration::from_json(json).lean_at({.elo = 2400}), 0);
+  EXPECT_EQ(Calibration::from_json(json).helper_power_at({.elo = 2400}), 0);
 }
 
 }  // namespace

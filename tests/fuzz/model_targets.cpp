@@ -3,7 +3,7 @@
 #include "convert/protobuf.h"
 #include "fuzz.h"
 #include "model/squares/settings.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 
 namespace hunch::fuzz {
 namespace {
@@ -23,6 +23,11 @@ Seeds model_seeds() {
       tiny_model({.action_values = "direct", .trunk = "mamba", .parts = bare}),
       tiny_model(
           {.encoder = "fen", .result_head = false, .policy = "none", .action_values = "bins"})};
+  Model calibrated = parse_model(seeds[0], "it");
+  calibrated.stored_policy = MovePolicy::calibrated({}, std::nullopt);
+  const fs::path path = scratch_file("calibrated", "");
+  save_model(calibrated, path);
+  seeds.push_back(read_file(path));
   // As in a file that was edited on purpose, so that the fuzzer's changes are not all caught by it.
   for (std::string& seed : seeds) seed[seed.find("checksum")] = 'C';
   return seeds;

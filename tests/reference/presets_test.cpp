@@ -2,7 +2,7 @@
 #include "chess/notation.h"
 #include "model/network.h"
 #include "model/preset.h"
-#include "predict/network_predictor.h"
+#include "play/policy.h"
 #include "reference/back_ends.h"
 #include "support/networks.h"
 #include "support/support.h"

@@ -6,8 +6,8 @@
 #include <memory>
 #include <string>
 
+#include "play/policy.h"
 #include "play/sampling.h"
-#include "predict/network_predictor.h"
 #include "util/settings.h"
 
 namespace hunch {

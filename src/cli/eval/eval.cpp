@@ -2,10 +2,10 @@
 #include "cli/common/flags.h"
 #include "cli/common/games_flags.h"
 #include "cli/common/output.h"
+#include "eval/any_model.h"
 #include "eval/measures/measurements.h"
 #include "eval/results.h"
 #include "eval/runner.h"
-#include "predict/outside_predictor.h"
 #include "util/os/system.h"
 #include "util/progress.h"
 

@@ -1,9 +1,9 @@
 #include "cli/commands.h"
 #include "cli/common/flags.h"
 #include "cli/common/output.h"
+#include "eval/any_model.h"
 #include "eval/matches/match_results.h"
 #include "eval/matches/openings.h"
-#include "predict/outside_predictor.h"
 #include "util/os/system.h"
 #include "util/progress.h"
 
@@ -44,8 +44,9 @@ void add_flags(CLI::App& command, MatchFlags& options) {
   command.add_option("--games", options.games, "Against each level")
       ->check(within({1, 1e7}))
       ->capture_default_str();
-  auto* openings = command.add_option("--openings", options.openings,
-                                      "An EPD or PGN file (default: made by the human model)");
+  auto* openings =
+      command.add_option("--openings", options.openings,
+                         "An EPD or PGN file (default: eight plies by the human model)");
   command
       .add_option("--endings", options.endings,
                   "Instead, have the first side in random positions of these, as in KQK,KRK")
@@ -102,24 +103,22 @@ std::vector<std::optional<int>> engine_levels(const MatchFlags& options, const E
 }
 
 MatchPlan plan_match(const MatchFlags& options) {
-  MatchPlan plan{{},
-                 options.games,
-                 options.endings.empty(),
-                 static_cast<uint64_t>(options.seed),
-                 thread_count(options.threads)};
-  const int wanted = plan.paired ? (options.games + 1) / 2 : options.games;
-  plan.openings = !plan.paired               ? ending_openings(options.endings, wanted, plan.seed)
+  MatchPlan plan{
+      {}, options.games, static_cast<uint64_t>(options.seed), thread_count(options.threads)};
+  const bool endings = !options.endings.empty();
+  const int wanted = endings ? options.games : (options.games + 1) / 2;
+  plan.openings = endings                    ? ending_openings(options.endings, wanted, plan.seed)
                   : options.openings.empty() ? human_openings(wanted, plan.seed)
                                              : read_openings(options.openings, wanted, plan.seed);
-  if (std::ssize(plan.openings) < wanted) {
+  if (std::ssize(plan.openings.games) < wanted) {
     note(fmt::format(
         "warning: there are only {} openings, so games may repeat and the interval be too narrow",
-        plan.openings.size()));
+        plan.openings.games.size()));
   }
   return plan;
 }
 
-/// A bare word that is no file has to be a name.
+/// A word of letters alone that names no file must be one of the known opponents.
 void check_opponent(const std::string& opponent) {
   constexpr std::array<std::string_view, 4> kNames = {kDefaultModel, kStrongModel, "random",
                                                       "stockfish"};
@@ -168,11 +167,11 @@ void run(const MatchFlags& options) {
   }
   if (pgn) pgn->finish();
 
-  if (!options.report.empty())
-    write_file_atomically(options.report, match_html(player.name, results));
-  Json json = match_json(player.name, results);
+  const MatchReport report{player, plan, results};
+  if (!options.report.empty()) write_file_atomically(options.report, match_html(report));
+  Json json = match_json(report);
   if (engine) json["engine"] = engine->description();
-  print(options.json ? to_text(json) + '\n' : match_text(player.name, results));
+  print(options.json ? to_text(json) + '\n' : match_text(report));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "eval/measures/measurements.h"
 #include "eval/results.h"
 #include "eval/runner.h"
+#include "play/helper.h"
 #include "util/hash.h"
 #include "util/os/system.h"
 #include "util/progress.h"
@@ -19,6 +20,7 @@ struct CalibrateFlags {
   PositionChoice games{.inputs = {}, .filter = {}, .sample = {.positions = 8000, .by = "band"}};
   ModelChoice model;
   EngineSettings engine;
+  std::string helper{kStrongModel};
   double spread = 0;
   fs::path output;
   bool overwrite = false;
@@ -32,6 +34,11 @@ void add_flags(CLI::App& command, CalibrateFlags& options) {
       .add_option("--spread", options.spread,
                   "Aim at this share fewer errors than people's for each 400 points of rating")
       ->check(within({0, 0.5}));
+  command
+      .add_option("--helper", options.helper,
+                  "The engine-trained model that helps at high ratings and against a lone king, or "
+                  "'none'")
+      ->capture_default_str();
   command.add_option("-o,--output", options.output, "The calibrated model to write")->required();
   add_overwrite_flag(command, options.overwrite);
   add_json_flag(command, options.json);
@@ -59,26 +66,39 @@ void run(const CalibrateFlags& options) {
   Subjects subjects;
   subjects.engine = std::make_unique<EnginePool>(options.engine);
   const auto predictor = open_predictor(options.model);
-  const auto tutor = open_predictor({std::string(kStrongModel), options.model.options});
+  std::optional<HelperId> helper_id;
+  fs::path helper_path;
+  std::unique_ptr<Predictor> helper;
+  if (!equals_ignoring_case(options.helper, "none")) {
+    const Helper loaded = load_helper(options.helper);
+    helper_id = loaded.id;
+    helper_path = loaded.model.path;
+    helper = make_predictor(loaded.model, loaded.id.name, options.model.options);
+  }
   TestSet fitted = options.games.draw();
   fitted.require_games("calibration");
   const TestSet held = hold_out(fitted);
 
   note(fmt::format("fitting on {} positions, and reporting on {} from other games",
                    with_commas(fitted.positions()), with_commas(held.positions())));
-  model.calibration = fit_calibration(
-      gather_cases(*predictor, *tutor, *subjects.engine, fitted, threads), threads, options.spread);
-  model.calibration->origin = {{"weights", model.identity()},
-                               {"engine", subjects.engine->description()},
-                               {"positions", fitted.positions()},
-                               {"spread", options.spread}};
+  Calibration calibration =
+      fit_calibration(gather_cases(*predictor, helper.get(), *subjects.engine, fitted, threads),
+                      threads, options.spread);
+  calibration.origin = {{"weights", model.identity()},
+                        {"engine", subjects.engine->description()},
+                        {"positions", fitted.positions()},
+                        {"spread", options.spread}};
+  model.stored_policy = MovePolicy::calibrated(calibration, helper_id);
   save_model(model, options.output);
 
+  // The report must be of the helper that was fitted with, even if it is not beside the output yet.
+  model.path = helper_path;
   subjects.models.push_back(make_predictor(model, options.output.filename().string()));
   const Measurement measurement = measure_strength(subjects);
   const Tally tally = run_measurement(measurement, held, threads);
   if (options.json) {
-    print_json({{"calibration", model.calibration->to_json()},
+    print_json({{"calibration", calibration.to_json()},
+                {"move_policy", measurement.subjects[0].policy->json},
                 {"held_out", results_json(measurement, tally)}});
   } else {
     print("Strength on the games that were held out:\n" + results_text(measurement, tally));

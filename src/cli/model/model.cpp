@@ -3,6 +3,8 @@
 #include "cli/common/output.h"
 #include "model/network.h"
 #include "model/preset.h"
+#include "play/helper.h"
+#include "play/policy_report.h"
 #include "report/axis.h"
 #include "train/run_estimate.h"
 #include "util/os/system.h"
@@ -105,10 +107,14 @@ void info(const ModelFlags& options) {
   if (options.positions > 0 || options.steps > 0)
     report["run_estimate"] = estimate({model.spec, {}, {}}, options);
   report["training"] = model.training;
-  report["calibration"] = model.calibration ? model.calibration->to_json() : Json::object();
+  MovePolicy policy = model.move_policy();
+  if (policy.helper) policy.use_helper(find_helper(*policy.helper, model.path.parent_path()).id);
+  report["calibration"] = policy.calibration ? policy.calibration->to_json() : Json::object();
+  report["move_policy"] = report_policy(policy).json;
   if (!options.json) {
     for (const char* key : {"config", "from"}) report["training"].erase(key);
-    if (model.calibration) report["calibration"] = model.calibration->origin;
+    if (policy.calibration) report["calibration"] = policy.calibration->origin;
+    report["move_policy"] = report_policy(policy).summary;
   }
   print_report(report, options.json);
 }
@@ -129,11 +135,12 @@ void add_model_commands(CLI::App& app) {
   CLI::App& model =
       *app.add_subcommand("model", "Inspect and make model files")->require_subcommand(1);
   add_command<ModelFlags>(model, "info",
-                          "Size, architecture and training of a model, or what a preset would take",
+                          "A model's size, training and move policy, or what a preset would take",
                           add_info_flags, info);
   add_command<ModelFlags>(model, "init", "Write an untrained model", add_init_flags, init);
   add_convert_commands(model);
   add_calibrate_command(model);
+  add_policy_command(model);
   add_precision_command(model);
 }
 

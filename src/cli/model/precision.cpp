@@ -61,7 +61,9 @@ void run(const PrecisionFlags& options) {
       model.precision = static_cast<Precision>(i);
   }
   save_model(model, options.output);
+  const PolicyReport& policy = *measurement.subjects[0].policy;
   print_report({{"model", options.output.string()},
+                {"measured_with_policy", options.json ? policy.json : Json(policy.summary)},
                 {"precision", kPrecisionNames[static_cast<size_t>(model.precision)]},
                 {"against_fp32", model.precision_trial}},
                options.json);

@@ -9,10 +9,12 @@ namespace hunch {
 
 Contestant model_contestant(const Predictor& model, const Context& context,
                             const Sampling& sampling) {
-  return {model.name(), [&model, context, sampling](const Game& game, Random& random) {
-            const auto moves = model.predict(game, context).moves;
-            return moves[sample_move(moves, sampling, random)].move;
-          }};
+  return {model.name(),
+          [&model, context, sampling](const Game& game, Random& random) {
+            const Prediction prediction = model.predict(game, context);
+            return sample_move(prediction, sampling, random).move;
+          },
+          std::nullopt, report_policy(model.move_policy(), sampling)};
 }
 
 Contestant engine_contestant(EnginePool& engine, std::optional<int> elo) {
@@ -29,14 +31,15 @@ Contestant random_contestant() {
 
 MatchResult play_match(const Contestant& player, const Contestant& opponent, const MatchPlan& plan,
                        const std::function<void(std::string_view)>& record) {
-  MatchResult result{opponent.name, opponent.elo};
+  MatchResult result{opponent.name, opponent.elo, opponent.policy};
   Progress progress("playing " + opponent.name);
   std::mutex mutex;
   std::map<size_t, std::string> unwritten;
   size_t written = 0;
   ThreadPool(plan.threads).for_each(plan.games, [&](size_t number) {
-    Game game = plan.openings[(plan.paired ? number / 2 : number) % plan.openings.size()];
-    const Color side = plan.paired ? kColors[number % 2] : game.position().turn();
+    const Openings& openings = plan.openings;
+    Game game = openings.games[(openings.paired ? number / 2 : number) % openings.games.size()];
+    const Color side = openings.paired ? kColors[number % 2] : game.position().turn();
     Random random(plan.seed, number);
     while (!game.outcome(true))
       game.play((game.position().turn() == side ? player : opponent).move(game, random));

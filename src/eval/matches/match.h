@@ -7,6 +7,8 @@
 
 #include "data/formats/import.h"
 #include "engine/engine_pool.h"
+#include "eval/matches/openings.h"
+#include "play/policy_report.h"
 #include "play/sampling.h"
 
 namespace hunch {
@@ -18,6 +20,7 @@ struct Contestant {
   std::function<Move(const Game&, Random&)> move;
   /// What it is taken to be rated, if that is known.
   std::optional<int> elo = {};
+  std::optional<PolicyReport> policy = {};  ///< Only a model has one.
 };
 
 // These keep a reference to what they are given.
@@ -27,10 +30,8 @@ Contestant engine_contestant(EnginePool& engine, std::optional<int> elo);
 Contestant random_contestant();
 
 struct MatchPlan {
-  std::vector<Game> openings;  ///< Used again from the first, if they run out.
+  Openings openings;  ///< Used again from the first, if they run out.
   int games = 0;
-  /// Each opening is played from both sides. Otherwise the player always has the side to move.
-  bool paired = true;
   uint64_t seed = 0;
   int threads = 1;
 };
@@ -39,6 +40,7 @@ struct MatchPlan {
 struct MatchResult {
   std::string opponent;
   std::optional<int> opponent_elo;
+  std::optional<PolicyReport> opponent_policy;
   int wins = 0;
   int draws = 0;
   int losses = 0;

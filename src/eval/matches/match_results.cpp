@@ -1,5 +1,7 @@
 #include "eval/matches/match_results.h"
 
+#include <fmt/ranges.h>
+
 #include "eval/matches/elo.h"
 #include "report/chart.h"
 #include "report/page.h"
@@ -75,28 +77,57 @@ std::string endings_line(std::span<const MatchResult> results) {
                      format_counts(summary_json(results)["endings"].get<Counts>()));
 }
 
+/// What the result depends on, a sentence each: the openings, and each model's move policy.
+std::vector<std::string> conditions_of(const MatchReport& match) {
+  const Openings& openings = match.plan.openings;
+  std::vector<std::string> lines = {
+      fmt::format("Openings: {} {}, with seed {}{}.", openings.games.size(), openings.source,
+                  match.plan.seed, openings.paired ? ", each played from both sides" : "")};
+  const auto add = [&](const std::string& name, const std::optional<PolicyReport>& policy) {
+    if (policy) lines.push_back(fmt::format("Move policy of {}: {}.", name, policy->summary));
+  };
+  add(match.player.name, match.player.policy);
+  for (const MatchResult& result : match.results) add(result.opponent, result.opponent_policy);
+  return lines;
+}
+
+Json policy_or_null(const std::optional<PolicyReport>& policy) {
+  return policy ? policy->json : Json();
+}
+
 }  // namespace
 
-Json match_json(const std::string& player, std::span<const MatchResult> results) {
-  Json json = {{"model", player}};
+Json match_json(const MatchReport& match) {
+  const auto& [player, plan, results] = match;
+  Json json = {{"model", player.name},
+               {"move_policy", policy_or_null(player.policy)},
+               {"openings",
+                {{"count", plan.openings.games.size()},
+                 {"source", plan.openings.source},
+                 {"paired", plan.openings.paired},
+                 {"seed", plan.seed}}}};
   json.update(summary_json(results));
   for (const MatchResult& result : results) {
     Json entry = {{"opponent", result.opponent},
-                  {"opponent_elo", result.opponent_elo ? Json(*result.opponent_elo) : Json()}};
+                  {"opponent_elo", result.opponent_elo ? Json(*result.opponent_elo) : Json()},
+                  {"move_policy", policy_or_null(result.opponent_policy)}};
     entry.update(summary_json({&result, 1}));
     json["opponents"].push_back(std::move(entry));
   }
   return json;
 }
 
-std::string match_text(const std::string& player, std::span<const MatchResult> results) {
-  return fmt::format("{}\n{}\n{}\n{}\n", player, table_of(results).to_text(), verdict(results),
-                     endings_line(results));
+std::string match_text(const MatchReport& match) {
+  const auto& [player, plan, results] = match;
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n", player.name, table_of(results).to_text(),
+                     verdict(results), endings_line(results),
+                     fmt::join(conditions_of(match), "\n"));
 }
 
-std::string match_html(const std::string& player, std::span<const MatchResult> results) {
+std::string match_html(const MatchReport& match) {
+  const auto& [player, plan, results] = match;
   Chart chart{.title = "Score", .percent = true};
-  Series real{player, 0, Series::Style::Both};
+  Series real{player.name, 0, Series::Style::Both};
   Series fitted{"under the fitted Elo", 6, Series::Style::Both, {}, true};
   const double elo = fit(results).elo;
   for (const MatchResult& result : results) {
@@ -111,10 +142,13 @@ std::string match_html(const std::string& player, std::span<const MatchResult> r
     fitted.add(place, {expected_score(elo - theirs)});
   }
   chart.series = {real, fitted};
-  return html_page("Match of " + player,
-                   fmt::format("<p>{}</p>\n<p>{}</p>\n{}\n<section>{}</section>\n",
+  std::string conditions;
+  for (const std::string& line : conditions_of(match))
+    conditions += fmt::format("<p>{}</p>\n", escape_html(line));
+  return html_page("Match of " + player.name,
+                   fmt::format("<p>{}</p>\n<p>{}</p>\n{}{}\n<section>{}</section>\n",
                                escape_html(verdict(results)), escape_html(endings_line(results)),
-                               table_of(results).to_html(), chart.to_html()));
+                               conditions, table_of(results).to_html(), chart.to_html()));
 }
 
 }  // namespace hunch

@@ -1,16 +1,19 @@
 #include "eval/matches/openings.h"
 
+#include <fmt/ranges.h>
+
 #include <set>
 
 #include "data/labelling/endings.h"
 #include "data/selection/inputs.h"
+#include "play/policy.h"
 #include "play/sampling.h"
-#include "predict/network_predictor.h"
 
 namespace hunch {
 
-std::vector<Game> read_openings(const fs::path& path, int count, uint64_t seed) {
-  // The lowest lots win, so a large book is never in memory as a whole.
+Openings read_openings(const fs::path& path, int count, uint64_t seed) {
+  // Each position gets a random number and the lowest are kept, so a large book is never in memory
+  // as a whole.
   std::map<uint64_t, Game> drawn;
   Random random(seed);
   scan_games(Inputs::resolve({&path, 1}), Filter(), Part::All, 1,
@@ -27,10 +30,10 @@ std::vector<Game> read_openings(const fs::path& path, int count, uint64_t seed) 
   std::vector<Game> games;
   games.reserve(drawn.size());
   for (auto& [lot, game] : drawn) games.push_back(std::move(game));
-  return games;
+  return {std::move(games), "drawn from " + path.filename().string()};
 }
 
-std::vector<Game> human_openings(int count, uint64_t seed) {
+Openings human_openings(int count, uint64_t seed) {
   constexpr int kPlies = 8;
   constexpr int kElo = 2000;
   const auto human = open_predictor({});
@@ -40,16 +43,17 @@ std::vector<Game> human_openings(int count, uint64_t seed) {
   for (int64_t attempt = 0; std::ssize(games) < count && attempt < int64_t{20} * count; ++attempt) {
     Game game;
     while (game.plies() < kPlies && !game.outcome(true)) {
-      const auto moves = human->predict(game, {kElo, kElo}).moves;
-      game.play(moves[sample_move(moves, {}, random)].move);
+      const Prediction prediction = human->predict(game, {kElo, kElo});
+      game.play(sample_move(prediction, {}, random).move);
     }
     if (!game.outcome(true) && seen.insert(game.position().without_counters().fen()).second)
       games.push_back(game);
   }
-  return games;
+  return {std::move(games),
+          fmt::format("of {} plies, played by {} at {}", kPlies, human->name(), kElo)};
 }
 
-std::vector<Game> ending_openings(std::span<const std::string> endings, int count, uint64_t seed) {
+Openings ending_openings(std::span<const std::string> endings, int count, uint64_t seed) {
   const std::vector<Material> materials(endings.begin(), endings.end());
   Random random(~seed);
   std::vector<Game> games;
@@ -57,7 +61,8 @@ std::vector<Game> ending_openings(std::span<const std::string> endings, int coun
   for (int i = 0; i < count; ++i) {
     games.emplace_back(materials[i % materials.size()].random_position(random).without_counters());
   }
-  return games;
+  return {std::move(games),
+          fmt::format("drawn at random from the endings {}", fmt::join(endings, ", ")), false};
 }
 
 }  // namespace hunch

@@ -62,7 +62,7 @@ Measurement measure_labels(const Subjects& subjects) {
       "How often the first move is the label's best, or has the same score, and how far the "
       "predicted chances to win are from the label's.";
   m.needs = "a best move or a score; `hunch data label` gives them";
-  m.subjects = subjects.names_with_bare_fen();
+  m.subjects = subjects.judged_with_bare_fen();
   m.columns = {"top1", "top5", "log_loss", "chance_lost", "value_error", "move_value_error"};
   m.figures = {{"top1", "best move", Percent, Top1},
                {"top5", "top-5", Percent, Top5},

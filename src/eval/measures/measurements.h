@@ -22,16 +22,18 @@ struct Subjects {
   /// Also measure each model's moves without the game's history.
   bool bare_fen = false;
 
-  std::vector<std::string> model_names() const {
-    std::vector<std::string> names;
-    names.reserve(models.size());
-    for (const auto& model : models) names.push_back(model->name());
-    return names;
+  /// Each model, for a measurement that reads `p`: all of it, or with `first_move` only its top.
+  std::vector<Subject> judged_by_p(bool first_move = false) const {
+    std::vector<Subject> subjects;
+    subjects.reserve(models.size());
+    for (const auto& model : models)
+      subjects.push_back({model->name(), report_policy_of_p(model->move_policy(), first_move)});
+    return subjects;
   }
 
   /// Those, then each from a bare FEN if that is asked for.
-  std::vector<std::string> names_with_bare_fen() const;
-  /// A prediction for each of those names.
+  std::vector<Subject> judged_with_bare_fen() const;
+  /// A prediction for each of those.
   std::vector<Prediction> predict_with_bare_fen(const Moment& moment) const;
 };
 

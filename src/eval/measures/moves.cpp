@@ -43,11 +43,11 @@ std::vector<double> matching(const Prediction& prediction, Move played) {
 
 }  // namespace
 
-std::vector<std::string> Subjects::names_with_bare_fen() const {
-  std::vector<std::string> names = model_names();
+std::vector<Subject> Subjects::judged_with_bare_fen() const {
+  std::vector<Subject> subjects = judged_by_p();
   for (size_t i = 0; bare_fen && i < models.size(); ++i)
-    names.push_back(names[i] + ", from a bare FEN");
-  return names;
+    subjects.push_back({subjects[i].name + ", from a bare FEN", subjects[i].policy});
+  return subjects;
 }
 
 std::vector<Prediction> Subjects::predict_with_bare_fen(const Moment& moment) const {
@@ -83,9 +83,9 @@ Measurement measure_moves(const Subjects& subjects) {
   m.method =
       "How often the likeliest move is the one that was played, and how much probability that move "
       "was given.";
-  m.subjects = subjects.names_with_bare_fen();
+  m.subjects = subjects.judged_with_bare_fen();
   if (subjects.engine_baseline)
-    m.subjects.push_back(subjects.engine->description() + ", at the mover's rating");
+    m.subjects.push_back({subjects.engine->description() + ", at the mover's rating"});
   m.columns = {"top1", "top5", "log_loss", "p"};
   m.figures = {{"top1", "top-1", Percent, Top1},
                {"top5", "top-5", Percent, Top5},

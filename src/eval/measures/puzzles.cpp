@@ -79,7 +79,7 @@ Measurement measure_puzzles(const Subjects& subjects, const TestSet& puzzles, in
       "After the opponent's first move, every move must be the listed one. At the first that "
       "is not, the puzzle is solved only if that move mates.";
   m.counted = m.resampled = "puzzles";
-  m.subjects = subjects.model_names();
+  m.subjects = subjects.judged_by_p(true);
   m.columns = {"solved", "first_move"};
   m.figures = {{"accuracy", "solved", Figure::Unit::Percent, Solved},
                {"first_move", "first move right", Figure::Unit::Percent, FirstMove}};

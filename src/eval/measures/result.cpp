@@ -23,8 +23,8 @@ Observation judge(size_t subject, const Wdl& wdl, const Moment& moment) {
   const auto one_if = [&](Result wanted) { return result == wanted ? 1.0 : 0.0; };
   const Wdl real = {one_if(win_for(mover)), one_if(Result::Draw), one_if(win_for(~mover))};
 
-  const double lean = (wdl.win - wdl.loss) * (real.win - real.loss);
-  const double picked = result == Result::Draw ? NAN : lean == 0 ? 0.5 : lean > 0 ? 1 : 0;
+  const double agreement = (wdl.win - wdl.loss) * (real.win - real.loss);
+  const double picked = result == Result::Draw ? NAN : agreement == 0 ? 0.5 : agreement > 0 ? 1 : 0;
   const double brier = std::pow(wdl.win - real.win, 2) + std::pow(wdl.draw - real.draw, 2) +
                        std::pow(wdl.loss - real.loss, 2);
   const double given = wdl.win * real.win + wdl.draw * real.draw + wdl.loss * real.loss;
@@ -50,8 +50,8 @@ Measurement measure_result(const Subjects& subjects) {
       "draw and loss. Reliability sorts positions by the predicted score, which the real score "
       "should then match.";
   m.needs = "finished games";
-  m.subjects = subjects.model_names();
-  if (subjects.engine_baseline) m.subjects.push_back(subjects.engine->description());
+  m.subjects = subjects.judged_by_p();
+  if (subjects.engine_baseline) m.subjects.push_back({subjects.engine->description()});
   m.columns = {"winner_picked", "brier", "log_loss", "predicted_score", "real_score"};
   m.figures = {{"winner_picked", "winner picked", Percent, Picked},
                {"brier", "Brier score", Fine, Brier},

@@ -45,11 +45,14 @@ Measurement measure_strength(const Subjects& subjects) {
       "winning chances and a blunder 15. Groups hold the positions within two pawns of equal "
       "unless they say otherwise.",
       subjects.engine->description());
-  for (const std::string& name : subjects.model_names()) {
-    m.subjects.insert(m.subjects.end(), {name, name + ", uncalibrated", name + ", top move"});
+  for (const auto& model : subjects.models) {
+    const std::optional<MovePolicy> policy = model->move_policy();
+    m.subjects.push_back({model->name(), report_policy(policy)});
+    m.subjects.push_back({model->name() + ", uncalibrated", report_policy_of_p(policy)});
+    m.subjects.push_back({model->name() + ", top move", report_policy_of_p(policy, true)});
   }
   if (subjects.engine_baseline)
-    m.subjects.push_back(subjects.engine->description() + ", at the mover's rating");
+    m.subjects.push_back({subjects.engine->description() + ", at the mover's rating"});
   m.columns = {"centipawn_loss",       "blunder",       "mistake",
                "human_centipawn_loss", "human_blunder", "human_mistake"};
   const auto add = [&](const std::string& key, const char* title, Figure::Unit unit, size_t own,

@@ -54,7 +54,7 @@ Measurement measure_time(const Subjects& subjects) {
       "the error is its median's. The rule spends (base + 40 x increment) / 100 seconds on every "
       "move.";
   m.needs = "games with a time control and clocks (%clk)";
-  m.subjects = subjects.model_names();
+  m.subjects = subjects.judged_by_p();
   m.columns = {"share", "human_share", "error", "rule_error", "seconds", "human_seconds"};
   m.figures = {{"share", "share of clock", Percent, Share, HumanShare},
                {"human_share", "humans", Percent, HumanShare},

@@ -1,4 +1,4 @@
-// Winning won games, with no search: what the rules alone say about each move.
+// The rule against drawing a won game. It needs no search, only the rules of chess.
 #pragma once
 
 #include <bitset>
@@ -19,7 +19,11 @@ bool faces_lone_king(const Position& position);
 /// How well people of a rating finish a won game, from 0 to 1.
 double finishing_skill(const Context& context);
 
-/// Makes a human model's `p_play` shun the moves that squander a win, as far as its rating would.
-void shun_draws(const Game& game, const Context& context, std::span<MovePrediction> moves);
+/// DrawRule::ByRating: lowers the `p_play` of the moves that squander a win by finishing_skill().
+void avoid_draws_by_rating(const Game& game, const Context& context,
+                           std::span<MovePrediction> moves);
+
+/// DrawRule::RankLast: lowers their `p` below that of every other move, and sorts the moves again.
+void rank_draws_last(const Game& game, Prediction& prediction);
 
 }  // namespace hunch

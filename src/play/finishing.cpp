@@ -1,4 +1,4 @@
-#include "predict/finishing.h"
+#include "play/finishing.h"
 
 #include <algorithm>
 #include <cmath>
@@ -74,14 +74,27 @@ double finishing_skill(const Context& context) {
                     1.0);
 }
 
-void shun_draws(const Game& game, const Context& context, std::span<MovePrediction> moves) {
+void avoid_draws_by_rating(const Game& game, const Context& context,
+                           std::span<MovePrediction> moves) {
   const auto squander = moves_that_squander(game, moves);
   if (squander.none()) return;
-  // Never quite zero, or nothing might be left to play.
+  // This is never quite zero, since the other moves may have no probability at all.
   const double kept = std::max(1 - finishing_skill(context), 1e-30);
   double sum = 0;
   for (size_t i = 0; i < moves.size(); ++i) sum += moves[i].p_play *= squander[i] ? kept : 1;
   for (MovePrediction& move : moves) move.p_play /= sum;
+}
+
+void rank_draws_last(const Game& game, Prediction& prediction) {
+  const std::span moves(prediction.moves);
+  const auto squander = moves_that_squander(game, moves);
+  if (squander.none()) return;
+  double least = 1;
+  for (size_t i = 0; i < moves.size(); ++i) least = squander[i] ? least : moves[i].p;
+  for (size_t i = 0; i < moves.size(); ++i) moves[i].p *= squander[i] ? least / 2 : 1;
+  normalize_and_sort(moves);
+  for (MovePrediction& move : moves) move.p_play = move.p;
+  if (prediction.wdl_from_first_move) prediction.wdl = Wdl::of_chance(*moves[0].value);
 }
 
 }  // namespace hunch

@@ -1,0 +1,94 @@
+#include "model/move_policy.h"
+
+#include "play/helper.h"
+#include "play/policy.h"
+#include "support/networks.h"
+#include "support/support.h"
+
+namespace hunch {
+namespace {
+
+HelperId shipped_helper() { return load_helper(std::string(kStrongModel)).id; }
+
+TEST(MovePolicy, AModelThatAsksForNothingPlaysItsOwnDistribution) {
+  const auto model = make_predictor(noisy_model({.width = 16, .depth = 1}), "test");
+  // Qc7 stalemates a lone king.
+  const auto moves = model->predict(game_of("", "k7/8/8/8/8/8/2Q5/7K w - -"), {.elo = 2400}).moves;
+  ASSERT_FALSE(moves.empty());
+  for (const MovePrediction& move : moves) EXPECT_EQ(move.p_play, move.p);
+}
+
+TEST(MovePolicy, AnEngineTrainedModelThatAsksForNothingPlaysItsOwnFirstMove) {
+  const Model model =
+      noisy_model({.width = 16, .depth = 1, .action_values = "direct", .engine_trained = true});
+  const Game game = game_of("", "k7/8/8/8/8/8/2Q5/7K w - -");
+  const auto own = make_network_predictor(model, "test", {})->predict(game, {}).moves;
+  const auto played = make_predictor(model, "test")->predict(game, {}).moves;
+  ASSERT_EQ(played.size(), own.size());
+  for (size_t i = 0; i < own.size(); ++i) {
+    EXPECT_EQ(played[i].p, own[i].p);
+    EXPECT_EQ(played[i].p_play, i == 0 ? 1 : 0);
+  }
+}
+
+TEST(MovePolicy, RefusesWhatItCannotCarryOut) {
+  const auto read = [](const Json& changes, bool engine_trained = false) {
+    Json json =
+        MovePolicy{.lone_king = true, .helper = HelperId{"mine", "0123456789abcdef"}}.to_json();
+    json.update(changes, true);
+    MovePolicy::from_json(json, {}).check(engine_trained);
+  };
+  EXPECT_NO_THROW(read(Json::object()));
+  EXPECT_ERROR(read(Json::object(), true), "depends on a rating");
+  EXPECT_ERROR(read({{"draw_rule", "rank_last"}}), "only an engine-trained");
+  EXPECT_ERROR(read({{"helper", nullptr}}), "must name a helper");
+  EXPECT_ERROR(read({{"helper", {{"name", "../mine"}}}}), "no path");
+  EXPECT_ERROR(read({{"lone_king", "yes"}}), "damaged");
+  EXPECT_ERROR(read({{"opening_book", true}}), "update Hunch");
+}
+
+TEST(MovePolicy, TheHelperGuidesOnlyThePlayOfHighRatings) {
+  Model model = noisy_model({.width = 16, .depth = 1});
+  model.stored_policy = MovePolicy::calibrated({}, shipped_helper());
+  const auto plain = make_predictor(model, "plain");
+  model.stored_policy->calibration->helper_power = {1, 2, 2};
+  const auto helped = make_predictor(model, "helped");
+  const Game game = game_of("e4 e5 Nf3 Qh4");
+  const Move best = open_predictor({std::string(kStrongModel)})->predict(game, {}).moves[0].move;
+  const auto on_best = [&](const Prediction& prediction) {
+    return *std::ranges::find(prediction.moves, best, &MovePrediction::move);
+  };
+
+  EXPECT_EQ(on_best(helped->predict(game, {.elo = 1600})).p_play,
+            on_best(plain->predict(game, {.elo = 1600})).p_play);
+  const MovePrediction guided = on_best(helped->predict(game, {.elo = 2400}));
+  const MovePrediction alone = on_best(plain->predict(game, {.elo = 2400}));
+  EXPECT_EQ(guided.p, alone.p);
+  EXPECT_GT(guided.p_play, 0.9);
+  EXPECT_LT(alone.p_play, 0.5);
+  EXPECT_EQ(on_best(helped->estimate(game, {.elo = 2400})).p, alone.p);
+}
+
+TEST(MovePolicy, TheHelperAdvisesEachQueryOfABatchAsItWouldAlone) {
+  Model model = noisy_model({.width = 16, .depth = 1});
+  model.stored_policy = MovePolicy::calibrated({.helper_power = {1, 1, 1}}, shipped_helper());
+  const auto predictor = make_predictor(model, "helped", {Precision::Fp32});
+  const Game opening = game_of("e4 e5 Nf3 Qh4");
+  const Game mated = game_of("f3 e5 g4 Qh4");
+  const Game ending = game_of("", "8/8/8/4k3/8/8/8/R3K3 w - -");
+  const std::array<Query, 4> queries = {{{&opening, {.elo = 1200}},
+                                         {&mated, {.elo = 2400}},
+                                         {&ending, {.elo = 1500}},
+                                         {&opening, {.elo = 2400}}}};
+  std::array<Prediction, 4> together;
+  predictor->predict(queries, together);
+  for (size_t i = 0; i < queries.size(); ++i) {
+    const auto alone = predictor->predict(*queries[i].game, queries[i].context).moves;
+    ASSERT_EQ(together[i].moves.size(), alone.size());
+    for (size_t j = 0; j < alone.size(); ++j)
+      EXPECT_NEAR(together[i].moves[j].p_play, alone[j].p_play, 1e-4);
+  }
+}
+
+}  // namespace
+}  // namespace hunch
