@@ -63,6 +63,8 @@ def test_answers_name_their_model_and_spread_over_ratings(hunch, server):
     times = move["think_quantiles"]
     assert 0 < times["p10"] < times["p50"] == move["think_seconds"] < times["p90"] < 290
     for model in server.ask("models")["models"]:
+        policy = hunch.json("model", "info", "--model", model["name"])["move_policy"]
+        assert model["move_policy"] == policy["summary"]
         named = server.ask("predict", {"model": model["name"], "top": 2})
         assert (named["model_name"], named["model_hash"]) == (model["name"], model["hash"])
         assert named["model"] == hunch.json("predict", "--model", model["name"])["model"]
