@@ -86,7 +86,7 @@ std::unique_ptr<UciClient> EnginePool::take_client() {
     return client;
   }
   auto client = std::make_unique<UciClient>(program_, timeout_);
-  // The table is cleared before every search, which for a large one takes longer than a short
+  // The table is cleared before every question, which for a large one takes longer than a short
   // search.
   client->set_option("Hash", short_searches_ ? "1" : "16");
   return client;
@@ -116,67 +116,38 @@ std::pair<int, int> EnginePool::elo_range() const {
   return *elo_range_;
 }
 
-Analysis EnginePool::analyse(UciClient& client, const Position& position, bool all_moves,
-                             const std::string& limit) {
-  const MoveList legal(position);
-  const auto lines = client.range_of("MultiPV");
-  if (all_moves && !lines)
-    fail("{} has no MultiPV option, so it cannot score every move", client.name());
+Analysis EnginePool::analyse_cold(UciClient& client, const Position& position,
+                                  Breadth breadth) const {
   set_strength(client, std::nullopt);
-  client.set_option("MultiPV",
-                    std::to_string(all_moves ? std::min(legal.size(), lines->second) : 1));
-  const Game game(position);
-  SearchResult result = client.search(game, limit);
-
-  Analysis analysis{.scores = {}, .depth = std::numeric_limits<int>::max()};
-  const auto add = [&](Move move) {
-    const std::string name = to_uci(move);
-    // The search may have ended before it came to this move.
-    if (!result.lines.contains(name))
-      result.lines.merge(client.search(game, "depth 1 searchmoves " + name).lines);
-    if (!result.lines.contains(name)) throw ProcessFailure("it gave no score for " + name);
-    analysis.scores.emplace_back(move, result.lines[name].score);
-    analysis.depth = std::min(analysis.depth, result.lines[name].depth);
-  };
-  add(result.best);
-  for (const Move move : legal) {
-    if (all_moves && move != result.best) add(move);
-  }
-  return analysis;
+  return analyse_position(client, position, breadth, limit_, Memory::Cold);
 }
 
-Analysis EnginePool::analyse(const Position& position, bool all_moves) {
+Analysis EnginePool::analyse(const Position& position, Breadth breadth) {
   Analysis analysis;
   ask(position, [&](UciClient& client) {
-    analysis = analyse(client, position, all_moves, limit_);
+    analysis = analyse_cold(client, position, breadth);
     return "";
   });
   return analysis;
 }
 
-Analysis EnginePool::analyse_top(const Position& position, int count) {
-  Analysis analysis;
-  ask(position, [&](UciClient& client) {
-    analysis = {.scores = {},
-                .depth = std::numeric_limits<int>::max(),
-                .glances = analyse(client, position, true, "depth 1").scores};
-    const auto most = std::min<int64_t>(count, std::ssize(analysis.glances));
-    client.set_option("MultiPV", std::to_string(most));
-    SearchResult result = client.search_on(Game(position), limit_);
-    result.ranked[0] = result.best;
-    for (const auto& [rank, move] : result.ranked) {
-      const auto line = result.lines.find(to_uci(move));
-      const auto glance = std::ranges::find(analysis.glances, move, &std::pair<Move, Score>::first);
-      if (line == result.lines.end() || glance == analysis.glances.end()) continue;
-      analysis.glances.erase(glance);
-      analysis.scores.emplace_back(move, line->second.score);
-      analysis.depth = std::min(analysis.depth, line->second.depth);
+std::vector<Analysis> EnginePool::analyse_in_turn(std::span<const Position> positions,
+                                                  Breadth breadth, const std::string& limit) {
+  std::vector<Analysis> analyses;
+  if (positions.empty()) return analyses;
+  // It follows the search, so that an error names the position on which the engine failed.
+  Position current = positions.front();
+  ask(current, [&](UciClient& client) {
+    analyses.clear();
+    set_strength(client, std::nullopt);
+    client.forget();
+    for (const Position& position : positions) {
+      current = position;
+      analyses.push_back(analyse_position(client, position, breadth, limit, Memory::Warm));
     }
-    // The search ended before it had scored any move.
-    if (analysis.scores.empty()) analysis = {.scores = std::move(analysis.glances), .depth = 1};
     return "";
   });
-  return analysis;
+  return analyses;
 }
 
 std::vector<SearchResult::Line> EnginePool::lines(const Game& game, std::span<const Move> others) {
@@ -225,7 +196,7 @@ std::vector<Score> EnginePool::score_moves(const Position& position) {
   if (moves.empty()) return {};
   const auto question = [&](UciClient& client) {
     std::string answer;
-    for (const auto& [move, score] : analyse(client, position, true, limit_).scores) {
+    for (const auto& [move, score] : analyse_cold(client, position, {.all_moves = true}).scores) {
       answer += fmt::format("{}:{}{} ", to_uci(move), score.mate ? "#" : "", score.value);
     }
     return answer;

@@ -2,9 +2,11 @@
 
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "engine/analysis.h"
 #include "engine/answer_cache.h"
 #include "engine/uci_client.h"
 #include "util/settings.h"
@@ -30,16 +32,9 @@ struct EngineSettings {
   }
 };
 
-struct Analysis {
-  /// The engine's own choice comes first.
-  std::vector<std::pair<Move, Score>> scores;
-  int depth = 0;  ///< That every score reached.
-  /// The other moves, at depth 1, where only the best few were searched.
-  std::vector<std::pair<Move, Score>> glances = {};
-};
-
 /// As many engine processes as there are threads asking, with their answers cached on disk. One
-/// that crashes or hangs is replaced, and the question is asked again.
+/// that crashes or hangs is replaced, and the question is asked again. Every question starts with
+/// the engine's memory cleared, so no answer depends on an earlier one.
 class EnginePool {
  public:
   /// An Error that says how to install Stockfish, if there is no engine.
@@ -50,15 +45,19 @@ class EnginePool {
 
   /// The engine and the limit, as in "Stockfish 15.1, nodes 8000".
   const std::string& description() const { return description_; }
+  /// The limit alone, as it follows "go".
+  const std::string& limit() const { return limit_; }
 
   bool can_limit_strength() const { return elo_range_.has_value(); }
   /// The bounds of its UCI_Elo, or an Error.
   std::pair<int, int> elo_range() const;
 
-  /// The best move or every legal move, with scores. Not cached.
-  Analysis analyse(const Position& position, bool all_moves);
-  /// The best `count` moves, and a glance at each of the others. Not cached.
-  Analysis analyse_top(const Position& position, int count);
+  /// Not cached.
+  Analysis analyse(const Position& position, Breadth breadth);
+  /// One engine searches these in order to `limit`, and keeps its memory between them. After a
+  /// crash it starts again from the first. Not cached, since each answer depends on those before.
+  std::vector<Analysis> analyse_in_turn(std::span<const Position> positions, Breadth breadth,
+                                        const std::string& limit);
 
   /// Its best line in a game that has a legal move, then a line for each of `others` that is not
   /// the best. Those share a second search. Not cached.
@@ -76,8 +75,7 @@ class EnginePool {
  private:
   std::string ask(const Position& position, const std::function<std::string(UciClient&)>& question);
   std::unique_ptr<UciClient> take_client();
-  static Analysis analyse(UciClient& client, const Position& position, bool all_moves,
-                          const std::string& limit);
+  Analysis analyse_cold(UciClient& client, const Position& position, Breadth breadth) const;
 
   std::string program_;
   std::string limit_;

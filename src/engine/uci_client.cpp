@@ -69,9 +69,13 @@ void UciClient::set_option(const std::string& option, const std::string& value) 
   found->second.value = value;
 }
 
-SearchResult UciClient::search(const Game& game, const std::string& limit) {
+void UciClient::forget() {
   process_.write_line("ucinewgame\nisready");
   read_until("readyok", [](const Words&) {});
+}
+
+SearchResult UciClient::search(const Game& game, const std::string& limit) {
+  forget();
   return search_on(game, limit);
 }
 

@@ -41,6 +41,9 @@ class UciClient {
   /// Does nothing if the engine lacks the option, or has this value for it already.
   void set_option(const std::string& option, const std::string& value);
 
+  /// Clears the engine's memory of earlier searches.
+  void forget();
+
   /// `limit` is what follows "go". The engine's memory is cleared first, so the result does not
   /// depend on earlier searches. The game must not be over.
   SearchResult search(const Game& game, const std::string& limit);

@@ -1,4 +1,7 @@
-"""A UCI engine that counts material, and that crashes or hangs on the searches it is told to."""
+"""A UCI engine that counts material, and that crashes or hangs on the searches it is told to.
+
+With FAKE_REMEMBERS set, each score is raised by the number of searches since `ucinewgame`.
+"""
 
 import os
 import sys
@@ -18,6 +21,7 @@ def score(board, move):
 def main():
     log = Path(os.environ["FAKE_LOG"])
     board = chess.Board()
+    remembered = 0
     for line in sys.stdin:
         words = line.split()
         if words[0] == "uci":
@@ -25,6 +29,8 @@ def main():
             print("option name UCI_Elo type spin default 1350 min 1350 max 1400\nuciok")
         elif words[0] == "isready":
             print("readyok")
+        elif words[0] == "ucinewgame":
+            remembered = 0
         elif words[0] == "position":
             board = chess.Board(" ".join(words[2:8]))
             for move in words[9:]:
@@ -39,9 +45,10 @@ def main():
             if os.environ.get("FAKE_HANG") == number:
                 time.sleep(1000)
             for move in board.legal_moves:
-                print(f"info depth 1 score cp {score(board, move)} pv {move}")
+                print(f"info depth 1 score cp {score(board, move) + remembered} pv {move}")
                 print(f"info depth 2 score cp 999 lowerbound pv {move}")
             print("bestmove", max(board.legal_moves, key=lambda move: score(board, move)))
+            remembered += "FAKE_REMEMBERS" in os.environ
         sys.stdout.flush()
 
 

@@ -9,31 +9,34 @@ namespace hunch {
 namespace {
 
 struct LabelFlags {
-  PositionChoice games;
-  LabelSettings labels;
-  EngineSettings engine;
-  fs::path output;
-  bool overwrite = false;
+  LabelJob job;
   bool json = false;
 };
 
 void add_flags(CLI::App& command, LabelFlags& options) {
-  add_position_flags(command, options.games);
+  LabelJob& job = options.job;
+  add_position_flags(command, job.positions);
   command
-      .add_option("-o,--output", options.output,
+      .add_option("-o,--output", job.folder,
                   "The labelled dataset's folder; unfinished work in it is resumed")
       ->required();
-  command.add_flag("--overwrite", options.overwrite, "Replace other labels that are already there");
+  command.add_flag("--overwrite", job.overwrite, "Replace other labels that are already there");
   add_json_flag(command, options.json);
-  add_settings_flags(command, options.labels, "Labels");
-  add_settings_flags(command, options.engine, "Engine");
+  add_settings_flags(command, job.labels, "Labels");
+  command
+      .add_option("--shard", job.shard,
+                  "I/N labels the I-th of N parts, which have no position in common")
+      ->group("Labels");
+  add_settings_flags(command, job.engine, "Engine");
+  command.get_option("--nodes")->default_str("")->description(
+      "The search's size for a position, all its moves together (default: 8000 for a cold "
+      "search, and about half of that for a warm one)");
   command.remove_option(command.get_option("--cache"));
 }
 
 void run(const LabelFlags& options) {
   const Stopwatch stopwatch;
-  const LabelReport report = label_positions(options.games, options.labels, options.engine,
-                                             options.output, options.overwrite);
+  const LabelReport report = label_positions(options.job);
   print_report({{"labels", report.labels},
                 {"resumed", report.resumed},
                 {"games", report.games},

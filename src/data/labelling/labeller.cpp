@@ -2,8 +2,6 @@
 
 #include <parallel_hashmap/phmap.h>
 
-#include "chess/movegen.h"
-#include "data/labelling/endings.h"
 #include "data/store/dataset_writer.h"
 #include "data/store/game_codec.h"
 #include "util/hash.h"
@@ -24,6 +22,8 @@ struct ShardChoice {
     }
   }
 
+  bool has(uint64_t key) const { return key % count == number - 1; }
+
   uint64_t number;
   uint64_t count;
 };
@@ -31,58 +31,51 @@ struct ShardChoice {
 /// Hands out each position once, in the first game that has it.
 class FreshPositions {
  public:
-  explicit FreshPositions(ShardChoice shard) : shard_(shard) {}
+  /// A warm search needs its neighbours, so then shards share out games and not single positions.
+  FreshPositions(ShardChoice shard, bool cold) : shard_(shard), by_position_(cold) {}
 
-  /// Leaves `game` with the plies that are new, and in this shard.
-  void keep_in(TestGame& game) {
+  /// The plies of `game` that are new, and in this shard.
+  std::vector<int> take_from(const TestGame& game) {
     decode_game(game.record, record_);
     replay_.reset(record_.start);
-    std::erase_if(game.plies, [&](int ply) {
+    std::vector<int> fresh;
+    for (const int ply : game.plies) {
       replay_.follow(record_.moves, ply);
       const uint64_t key = hash_bytes(replay_.position().without_counters().fen());
-      return key % shard_.count != shard_.number - 1 || !seen_.insert(key).second;
-    });
+      if ((!by_position_ || shard_.has(key)) && seen_.insert(key).second) fresh.push_back(ply);
+    }
+    if (!by_position_ && !shard_.has(hash_bytes(game_bytes(game.record)))) fresh.clear();
+    return fresh;
   }
 
  private:
   ShardChoice shard_;
+  bool by_position_;
   phmap::parallel_flat_hash_set<uint64_t> seen_;
   GameRecord record_;
   Game replay_;
 };
 
-/// The search found these moves to be no better than the worst that it kept, whatever they seem
-/// at a glance. One that seems better has been refuted, so it is put clearly lower.
-void add_glances(const Analysis& analysis, Label& label) {
-  constexpr double kMarginCentipawns = 40;
-  const auto merit = [](const ScoredMove& each) { return each.score.merit(); };
-  LabelScore ceiling = std::ranges::min(label.moves, {}, merit).score;
-  if (ceiling.mate == 0) ceiling.centipawns -= kMarginCentipawns;
-  for (const auto& [move, score] : analysis.glances)
-    label.moves.push_back(
-        {move, std::ranges::min(LabelScore::of(score), ceiling, {}, &LabelScore::merit)});
-}
+struct PendingGame {
+  TestGame chosen;
+  std::vector<int> fresh;  ///< Those of its plies that get a label.
+};
 
 class Labeller {
  public:
-  Labeller(const PositionChoice& choice, const LabelSettings& settings, EngineSettings engine,
-           const fs::path& folder)
-      : choice_(choice),
-        settings_(settings),
-        shard_(settings.shard),
-        threads_(thread_count(choice.threads)),
-        folder_(folder) {
-    engine.cache = "none";
-    engine_.emplace(engine);
-    report_.engine = engine_->description();
-    job_ = {{"engine", report_.engine},
-            {"labels", write_settings(settings)},
-            {"part", choice.part},
-            {"sample", write_settings(choice.sample)},
-            {"filter", write_settings(choice.filter)}};
+  explicit Labeller(const LabelJob& job)
+      : job_(job),
+        choice_(job.positions),
+        settings_(job.labels),
+        shard_(job.shard),
+        threads_(thread_count(choice_.threads)),
+        folder_(job.folder) {
+    // Which neighbours of a position are drawn depends on all the other games; its label must not.
+    if (choice_.sample.positions > 0) settings_.cold = true;
+    start_engines();
   }
 
-  LabelReport run(bool overwrite) {
+  LabelReport run() {
     const Inputs inputs = Inputs::resolve(choice_.inputs);
     for (const fs::path& given : inputs.datasets) {
       if (fs::exists(folder_) && fs::equivalent(given, folder_)) {
@@ -94,17 +87,22 @@ class Labeller {
                             [](const auto& file) { return fs::is_regular_file(file); })) {
       count_positions_to_label();
     }
-    const Json origin = {{"sources", inputs.source_names()},
-                         {"labelling", job_},
-                         {"positions", to_hex(fingerprint_)}};
-    if (!overwrite && is_finished(origin)) return report_;
+    Json origin = describe_job(inputs);
+    const Json keyless = without_cold_key(origin);
+    if (!job_.overwrite && (is_finished(origin) || is_finished(keyless))) return report_;
 
-    DatasetWriter writer(folder_, overwrite);
-    open_journal(to_text(origin), overwrite);
-    FreshPositions fresh(shard_);
+    DatasetWriter writer(folder_, job_.overwrite);
+    const auto stored = journal_.emplace(folder_ / kJournalName).replay();
+    if (stored == to_text(keyless)) {
+      origin = keyless;
+      go_on_cold();
+    } else if (stored != to_text(origin)) {
+      start_journal(to_text(origin));
+    }
+    FreshPositions positions(shard_, settings_.cold);
     report_.skipped = choice_.scan([&](TestGame game) {
-      fresh.keep_in(game);
-      if (!game.plies.empty()) take(std::move(game), writer);
+      std::vector<int> fresh = positions.take_from(game);
+      if (!fresh.empty()) take({std::move(game), std::move(fresh)}, writer);
     });
     label_pending(writer);
     if (writer.records() == 0) {
@@ -119,13 +117,42 @@ class Labeller {
   }
 
  private:
+  void start_engines() { report_.engine = labeller_.emplace(settings_, job_.engine).description(); }
+
   void count_positions_to_label() {
-    FreshPositions fresh(shard_);
-    choice_.scan([&](TestGame game) {
-      fresh.keep_in(game);
-      total_ += game.plies.size();
+    FreshPositions positions(shard_, settings_.cold);
+    total_ = fingerprint_ = 0;
+    choice_.scan([&](const TestGame& game) {
+      total_ += positions.take_from(game).size();
       fingerprint_ = hash_bytes(game.record, fingerprint_);
     });
+  }
+
+  Json describe_job(const Inputs& inputs) const {
+    Json labels = write_settings(settings_);
+    labels["shard"] = job_.shard;
+    return {{"sources", inputs.source_names()},
+            {"labelling",
+             {{"engine", report_.engine},
+              {"labels", labels},
+              {"part", choice_.part},
+              {"sample", write_settings(choice_.sample)},
+              {"filter", write_settings(choice_.filter)}}},
+            {"positions", to_hex(fingerprint_)}};
+  }
+
+  /// The same job as a folder has it that does not say whether its labels are cold. They are.
+  Json without_cold_key(Json origin) const {
+    origin["labelling"]["engine"] = labeller_->cold_description();
+    origin["labelling"]["labels"].erase("cold");
+    return origin;
+  }
+
+  void go_on_cold() {
+    if (std::exchange(settings_.cold, true)) return;
+    note("these labels were begun with cold searches, so the rest are made as with --cold");
+    start_engines();
+    if (total_ > 0) count_positions_to_label();
   }
 
   /// Whether the folder already holds the result of this very job.
@@ -137,15 +164,14 @@ class Labeller {
     fs::remove(folder_ / kJournalName);
     report_.labels = report_.resumed = dataset.total(&ShardEntry::positions);
     report_.games = dataset.total(&ShardEntry::games);
+    report_.engine = origin["labelling"]["engine"].get<std::string>();
     return true;
   }
 
   /// The journal's first entry describes the job, and the others are its records in order.
-  void open_journal(const std::string& job, bool overwrite) {
+  void start_journal(const std::string& job) {
+    if (journal_->replay() && !job_.overwrite) fail_other_job();
     const fs::path path = folder_ / kJournalName;
-    const auto stored = journal_.emplace(path).replay();
-    if (stored == job) return;
-    if (stored && journal_->replay() && !overwrite) fail_other_job();
     fs::remove(path);
     journal_.emplace(path).append(job);
   }
@@ -157,15 +183,15 @@ class Labeller {
         folder_.string());
   }
 
-  void take(TestGame game, DatasetWriter& writer) {
+  void take(PendingGame game, DatasetWriter& writer) {
     constexpr size_t kPendingPerThread = 2000;
     if (const auto stored = journal_->replay()) {
-      if (game_bytes(*stored) != game_bytes(game.record)) fail_other_job();
+      if (game_bytes(*stored) != game_bytes(game.chosen.record)) fail_other_job();
       writer.add(*stored);
       report_.resumed = writer.positions();
       return;
     }
-    pending_positions_ += game.plies.size();
+    pending_positions_ += game.fresh.size();
     pending_.push_back(std::move(game));
     if (pending_positions_ >= kPendingPerThread * threads_) label_pending(writer);
   }
@@ -199,47 +225,27 @@ class Labeller {
     pending_positions_ = 0;
   }
 
-  std::string label_game(const TestGame& game) {
+  std::string label_game(const PendingGame& game) {
     GameRecord record;
-    decode_game(game.record, record);
-    Game replay(record.start);
-    std::vector<Label> labels;
-    for (const int ply : game.plies) {
-      replay.follow(record.moves, ply);
-      labels.push_back(label_position(replay.position()));
-      labels.back().ply = ply;
-    }
-    record.set_labels(RecordKind::Positions, std::move(labels));
+    decode_game(game.chosen.record, record);
+    record.set_labels(RecordKind::Positions,
+                      labeller_->label(record, game.chosen.plies, game.fresh));
     std::string bytes;
     encode_game(record, bytes);
     return bytes;
   }
 
-  Label label_position(const Position& position) {
-    if (settings_.solve_endings) {
-      if (auto solved = solve_ending(position)) return std::move(*solved);
-    }
-    const Analysis analysis = settings_.top > 0 ? engine_->analyse_top(position, settings_.top)
-                                                : engine_->analyse(position, settings_.all_moves);
-    Label label{.depth = analysis.depth};
-    for (const auto& [move, score] : analysis.scores)
-      label.moves.push_back({move, LabelScore::of(score)});
-    add_glances(analysis, label);
-    label.choose_best();
-    return label;
-  }
-
+  const LabelJob& job_;
   const PositionChoice& choice_;
-  const LabelSettings& settings_;
+  LabelSettings settings_;
   ShardChoice shard_;
   int threads_;
   const fs::path& folder_;
-  std::optional<EnginePool> engine_;
-  Json job_;
+  std::optional<GameLabeller> labeller_;
   uint64_t total_ = 0;  ///< Positions to label; 0 if that is not known.
   uint64_t fingerprint_ = 0;
   std::optional<Journal> journal_;
-  std::vector<TestGame> pending_;
+  std::vector<PendingGame> pending_;
   size_t pending_positions_ = 0;
   std::optional<Progress> progress_;
   LabelReport report_;
@@ -247,9 +253,6 @@ class Labeller {
 
 }  // namespace
 
-LabelReport label_positions(const PositionChoice& choice, const LabelSettings& settings,
-                            const EngineSettings& engine, const fs::path& folder, bool overwrite) {
-  return Labeller(choice, settings, engine, folder).run(overwrite);
-}
+LabelReport label_positions(const LabelJob& job) { return Labeller(job).run(); }
 
 }  // namespace hunch
