@@ -7,6 +7,7 @@ option(HUNCH_CUDA "Let hunch-train use GPUs, which needs a CUDA LibTorch and NCC
 option(HUNCH_PORTABLE "Link statically where possible, for packages and other systems" OFF)
 option(HUNCH_RUNTIME_ONLY "Build only what predicts and plays, which needs no compiled library" ${EMSCRIPTEN})
 option(HUNCH_UNITY "Compile each layer as one unit, which is quicker for all but a small change" ON)
+option(HUNCH_THIS_CPU "Leave out the kernels that this machine cannot run" OFF)
 set(HUNCH_SANITIZE "" CACHE STRING "address or thread; both need Clang")
 set(HUNCH_HEADERS "" CACHE PATH "Where the header-only libraries are, when cross-compiling")
 set(HUNCH_EXTENSION "" CACHE PATH "The folder of a family that is not in src/families")

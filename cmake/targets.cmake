@@ -35,3 +35,23 @@ function(hunch_embed target function pattern)
   set_source_files_properties("${output}" PROPERTIES COMPILE_OPTIONS -w SKIP_PRECOMPILE_HEADERS ON)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
+
+# Each x86 target of the kernels takes as long to compile as a layer, so this leaves out those that
+# need an instruction which this machine lacks. The program still runs anywhere.
+function(hunch_leave_out_other_kernels source)
+  if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    return()
+  endif()
+  include(CheckCXXSourceRuns)
+  set(targets HWY_AVX3 HWY_AVX3_DL HWY_AVX3_ZEN4)
+  set(features avx512f avx512vnni avx512bf16)
+  set(left_out 0)
+  foreach(target feature IN ZIP_LISTS targets features)
+    check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"${feature}\"); }"
+                          HUNCH_CPU_HAS_${feature})
+    if(NOT HUNCH_CPU_HAS_${feature})
+      string(APPEND left_out "|${target}")
+    endif()
+  endforeach()
+  set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_DEFINITIONS "HUNCH_LEFT_OUT=${left_out}")
+endfunction()

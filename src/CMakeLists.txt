@@ -37,6 +37,11 @@ hunch_embed(hunch_model embedded_models "models/*.safetensors")
 # Whatever the build's type, since some intrinsics do not compile without optimisation.
 set_source_files_properties(runtime/kernels/kernels.cpp PROPERTIES
   COMPILE_OPTIONS "${HUNCH_KERNEL_OPTIONS}" SKIP_PRECOMPILE_HEADERS ON)
+if(HUNCH_THIS_CPU)
+  hunch_leave_out_other_kernels(runtime/kernels/kernels.cpp)
+endif()
+set_source_files_properties(util/toml.cpp PROPERTIES
+  COMPILE_OPTIONS "${HUNCH_COLD_OPTIONS}" SKIP_PRECOMPILE_HEADERS ON)
 
 target_compile_definitions(hunch_api PRIVATE HUNCH_BUILDING_LIBRARY)
 target_include_directories(hunch_api PRIVATE "${PROJECT_SOURCE_DIR}/include")

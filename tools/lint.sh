@@ -16,7 +16,7 @@ fi
 clang-format --dry-run --Werror "${cpp[@]}"
 ruff format --check --quiet "${python[@]}"
 ruff check --quiet "${python[@]}"
-mypy --strict --python-version 3.12 --cache-dir build/mypy --no-error-summary python packaging/*.py
+mypy --strict --python-version 3.12 --cache-dir build/mypy --no-error-summary python packaging/*.py tools/tidy.py tools/bench_label.py
 shellcheck run .ci/run tools/*.sh packaging/*.sh examples/*.slurm
 npm run --prefix web --silent lint
 

@@ -1,10 +1,10 @@
-"""Runs clang-tidy on the files given, for tools/lint.sh. Most of its time would go into parsing the
-same few libraries again, so files that include the same ones with the same flags share a
-precompiled header."""
+"""Runs clang-tidy on the files given, for tools/lint.sh. Most of its time would go into the same
+libraries' templates again, so the files that the build joins into one unit are checked as one too.
+Their text is joined rather than included, because some checks look only at the main file."""
 
+import bisect
 import collections
 import functools
-import hashlib
 import json
 import os
 import re
@@ -15,8 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 BUILD = Path("build/lint").resolve()
-HEAVY = {"ATen/ATen.h", "CLI/CLI.hpp", "fmt/format.h", "gtest/gtest.h", "nlohmann/json.hpp"}
-FEWEST_TO_SHARE = 3
+# These set a library's macros before they include it, so they cannot follow another file.
+APART = re.compile(r"/(kernels/|listener\.cpp|util/toml\.cpp|cli/main\.cpp)")
 
 
 @functools.cache
@@ -27,54 +27,57 @@ def toolchain() -> list[str]:
     return [f"--sysroot={sysroot}", f"--gcc-install-dir={Path(libgcc.strip()).parent}"]
 
 
-def heavy_includes(file: Path, seen: set[Path]) -> set[str]:
-    seen.add(file)
-    names = re.findall(r'^#include [<"](.*?)[>"]', file.read_text(), re.MULTILINE)
-    found = HEAVY.intersection(names)
-    for name in names:
-        for own in [folder / name for folder in [Path("src"), Path("tests"), file.parent]]:
-            if own.is_file() and own not in seen:
-                found |= heavy_includes(own, seen)
-    return found
+def join(files: list[Path], unit: Path) -> list[int]:
+    """Writes the files into `unit`, and returns how many lines come before each."""
+    lines: list[str] = []
+    starts = []
+    for file in files:
+        # An include that an earlier file has too would be reported as a duplicate.
+        earlier = {line for line in lines if line.startswith("#include")}
+        starts.append(len(lines))
+        lines += ["" if line in earlier else line for line in file.read_text().splitlines()]
+    unit.write_text("\n".join(lines) + "\n")
+    return starts
 
 
-def precompile(flags: tuple[str, ...], libraries: tuple[str, ...]) -> list[str]:
-    header = BUILD / f"{hashlib.sha256(repr((flags, libraries)).encode()).hexdigest()[:16]}.hpp"
-    header.write_text("".join(f"#include <{name}>\n" for name in libraries))
-    command = ["clang++-22", *flags, *toolchain(), "-w", "-fpch-instantiate-templates"]
-    subprocess.run([*command, "-x", "c++-header", header, "-o", f"{header}.pch"], check=True)
-    return ["-include-pch", f"{header}.pch"]
+def check(name: str, files: list[Path], flags: tuple[str, ...]) -> bool:
+    unit = files[0] if len(files) == 1 else BUILD / f"{name}.cpp"
+    starts = [0] if len(files) == 1 else join(files, unit)
 
+    def place(match: re.Match[str]) -> str:
+        line = int(match[1])
+        index = bisect.bisect_left(starts, line) - 1
+        return f"{files[index]}:{line - starts[index]}"
 
-def check(file: str, flags: list[str]) -> bool:
-    extra = [f"--extra-arg={flag}" for flag in [*toolchain(), *flags]]
-    command = ["clang-tidy", "-p", str(BUILD), "--quiet", *extra, file]
+    command = ["clang-tidy", "--quiet", str(unit), "--", *flags, *toolchain()]
+    command.append(f"-iquote{files[0].parent}")
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode != 0:
-        print(done.stdout + done.stderr, flush=True)
+        print(
+            re.sub(rf"{re.escape(str(unit))}:(\d+)", place, done.stdout + done.stderr), flush=True
+        )
     return done.returncode == 0
 
 
 def main() -> None:
-    flags = {}
+    units = collections.defaultdict(list)
+    wanted = {Path(file).resolve() for file in sys.argv[1:]}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
-        flags[Path(entry["file"]).resolve()] = tuple(words[1 : words.index("-o")])
-    groups = collections.defaultdict(list)
-    for file in sys.argv[1:]:
-        libraries = tuple(sorted(heavy_includes(Path(file), set())))
-        groups[flags.get(Path(file).resolve()), libraries].append(file)
+        file = Path(entry["file"]).resolve()
+        if file in wanted:
+            wanted.remove(file)
+            words = shlex.split(entry["command"])
+            target = re.findall(r"([^/]+)\.dir/", entry["output"])[0]
+            name = file.stem if APART.search(str(file)) else target
+            units[name, tuple(words[1 : words.index("-o")])].append(file)
+    if wanted:
+        sys.exit(f"no target compiles {', '.join(map(str, sorted(wanted)))}")
 
+    largest_first = sorted(units.items(), key=lambda unit: -len(unit[1]))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        headers = {
-            key: pool.submit(precompile, *key)
-            for key, files in groups.items()
-            if all(key) and len(files) >= FEWEST_TO_SHARE
-        }
         checks = [
-            pool.submit(check, file, headers[key].result() if key in headers else [])
-            for key, files in groups.items()
-            for file in files
+            pool.submit(check, f"{name}-{number}", files, flags)
+            for number, ((name, flags), files) in enumerate(largest_first)
         ]
     sys.exit(0 if all(each.result() for each in checks) else 1)
 

@@ -24,7 +24,7 @@ struct LichessFlags {
 void add_flags(CLI::App& command, LichessFlags& options) {
   command.add_option("--token-file", options.token_file,
                      "Holds the token (default: LICHESS_TOKEN)");
-  command.add_option("--config", options.config, "A TOML file: challenges, manners, matchmaking");
+  command.add_option("--config", options.config, "A TOML file: challenges, conduct, matchmaking");
   command.add_option("--set", options.assignments, "Change a setting, as in concurrency=4")
       ->type_name("KEY=VALUE");
   add_model_flags(command, options.model);

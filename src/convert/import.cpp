@@ -1,7 +1,6 @@
 #include "convert/import.h"
 
 #include <map>
-#include <regex>
 
 #include "util/io/decompress.h"
 
@@ -61,10 +60,15 @@ Model read_weights(const fs::path& path) {
 
 int rating_in_name(const fs::path& path) {
   const std::string name = path.filename().string();
-  std::smatch match;
-  if (!std::regex_search(name, match, std::regex(R"((?:^|\D)(\d{3}|[1-3]\d{3})(?:\D|$))")))
-    fail("the name of {} does not tell its rating; give --ratings", path.string());
-  return std::stoi(match[1]);
+  constexpr std::string_view kDigits = "0123456789";
+  for (size_t first = name.find_first_of(kDigits); first != std::string::npos;) {
+    const size_t end = std::min(name.find_first_not_of(kDigits, first), name.size());
+    const std::string digits = name.substr(first, end - first);
+    if (digits.size() == 3 || (digits.size() == 4 && digits >= "1000" && digits < "4000"))
+      return std::stoi(digits);
+    first = name.find_first_of(kDigits, end);
+  }
+  fail("the name of {} does not tell its rating; give --ratings", path.string());
 }
 
 Model bundle(std::span<const fs::path> files, std::span<const int> ratings) {

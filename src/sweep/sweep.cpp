@@ -67,6 +67,7 @@ class DataHashes {
     for (const fs::path& folder : inputs.datasets) {
       const Dataset dataset(folder);
       hash = hash_bytes(to_text(write_settings(dataset.split())), dataset.fingerprint());
+      if (dataset.split().hash == GameHash::Identity) hash = hash_bytes("identity", hash);
     }
     return hash;
   }

@@ -48,6 +48,10 @@ Value parse(std::string_view text, size_t most_keys) {
 
 }  // namespace
 
+std::string to_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
 // An ordered object looks through all its keys to add one.
 Json parse_json(std::string_view text) { return parse<Json>(text, 1000); }
 

@@ -9,9 +9,7 @@ namespace hunch {
 using Json = nlohmann::ordered_json;
 
 /// Never throws: bytes that are not UTF-8 are replaced.
-inline std::string to_text(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
+std::string to_text(const Json& json, int indent = -1);
 
 /// Throws an Error on bad syntax, or beyond the limits on nesting and on an object's keys.
 Json parse_json(std::string_view text);

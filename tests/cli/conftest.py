@@ -11,7 +11,7 @@ import chess.pgn
 import pytest
 
 SKIPPED = 77
-# Under the sanitizers, what needs the trainer or real data is left out.
+# Under the sanitizers, what trains or needs real data is left out.
 LIGHT = "HUNCH_TEST_LIGHT" in os.environ
 SANITIZERS = [f"{name}={value}" for name, value in os.environ.items() if "SAN_OPTIONS" in name]
 
@@ -22,7 +22,7 @@ class Hunch:
     def command(self, *arguments):
         words = list(map(str, arguments))
         if LIGHT and (words[:1] == ["train"] or "--data" in words or "--device" in words):
-            pytest.skip("this build has no trainer")
+            pytest.skip("training takes too long under a sanitizer")
         # Most tests give it an empty environment.
         launcher = ["/usr/bin/env", *SANITIZERS] if SANITIZERS else []
         return [*launcher, self.path, *words]

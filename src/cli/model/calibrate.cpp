@@ -48,7 +48,8 @@ void add_flags(CLI::App& command, CalibrateFlags& options) {
 /// Takes a fifth of the games out of `set`.
 TestSet hold_out(TestSet& set) {
   const auto held = std::ranges::stable_partition(set.games, [](const TestGame& game) {
-    return hash_bytes(game_bytes(game.record), 1) % 5 != 0;
+    // Hashed again, so that these are not the games that a dataset's own split holds out.
+    return hash_bytes(to_hex(game_identity(game.record))) % 5 != 0;
   });
   TestSet rest{{held.begin(), held.end()}, {}};
   set.games.erase(held.begin(), held.end());

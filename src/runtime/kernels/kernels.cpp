@@ -12,9 +12,13 @@
 // unknown length cannot form the arrays that register tiles are made of.
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_WANT_AVX3_ZEN4
-#define HWY_DISABLED_TARGETS                                                                   \
-  ~(HWY_AVX3_ZEN4 | HWY_AVX3_DL | HWY_AVX3 | HWY_AVX2 | HWY_NEON_BF16 | HWY_NEON_WITHOUT_AES | \
-    HWY_WASM | HWY_EMU128 | HWY_SCALAR)
+#ifndef HUNCH_LEFT_OUT
+#define HUNCH_LEFT_OUT 0
+#endif
+#define HWY_DISABLED_TARGETS                                                                    \
+  (~(HWY_AVX3_ZEN4 | HWY_AVX3_DL | HWY_AVX3 | HWY_AVX2 | HWY_NEON_BF16 | HWY_NEON_WITHOUT_AES | \
+     HWY_WASM | HWY_EMU128 | HWY_SCALAR) |                                                      \
+   (HUNCH_LEFT_OUT))
 #define HWY_TARGET_INCLUDE "runtime/kernels/kernels.cpp"
 #include <hwy/foreach_target.h>  // IWYU pragma: keep
 #include <hwy/highway.h>
