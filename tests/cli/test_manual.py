@@ -28,6 +28,7 @@ SMALLER = {
     r"--positions \d+": "--positions 30",
     r"--depth \d+|--movetime [\d.]+": "--depth 1",
     r"--games \d+": "--games 2",
+    r"(data download .*)--games 2": r"\1--games 40",
     r"-np \d+": "-np 2 --oversubscribe",
     r"\{01\.\.12\}": "{01..02}",
     r"I/1000": "1/10",

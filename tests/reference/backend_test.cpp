@@ -23,6 +23,7 @@ TEST_F(Learning, TheCodeForGpusTakesTheSameSteps) {
 }
 
 TEST_F(Learning, InFp16AStepThatOverflowsIsTakenAgainAtALowerScale) {
+  config.train.losses.policy_weight = 1000;
   const Objective objective = make_objective();
   const Graph& graph = objective.graph;
   const auto first_step = [&] {
@@ -31,7 +32,6 @@ TEST_F(Learning, InFp16AStepThatOverflowsIsTakenAgainAtALowerScale) {
         .means();
   };
   config.train.device = "libtorch";
-  config.train.losses.policy_weight = 1000;
   const double exact = first_step().at("gradient_norm");
   config.train.precision = "fp16";
   const auto rounded = first_step();
