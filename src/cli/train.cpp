@@ -21,6 +21,8 @@ void add_flags(CLI::App& command, TrainFlags& options) {
       .add_option("--weights", request.weights,
                   "Each --data path's share of the examples, as in 3,1")
       ->delimiter(',');
+  command.add_option("--label", request.label,
+                     "Games whose positions Stockfish labels as the run goes");
   command.add_option("--puzzles", request.puzzles, "Log how many of these it solves as it goes");
   command.add_option(
       "-o,--output", request.folder,
@@ -40,7 +42,7 @@ void add_flags(CLI::App& command, TrainFlags& options) {
   command.add_option("--set", request.assignments, "Change a setting, as in model.width=96")
       ->type_name("KEY=VALUE");
   command.add_flag("--change-settings", request.change_settings,
-                   "Resume although train.* settings differ");
+                   "Resume although train.* or labelling.* settings differ");
   command
       .add_option("--branch", request.branch,
                   "Go on from a run or a kept checkpoint in a new folder, with a falling rate, "

@@ -97,7 +97,12 @@ class Exporter {
       case Op::MatMul:
         return out_.node("MatMul", {in(0), node.transposed ? transpose(in(1), {0, 2, 1}) : in(1)});
       case Op::Norm: return norm(node);
-      case Op::Attention: return attention(node);
+      case Op::Attention: {
+        Names operands;
+        for (const Value operand : node.inputs) operands.push_back(plain(operand));
+        return attention(node, operands);
+      }
+      case Op::PieceAttention: return piece_attention(node);
       case Op::Activate: return activate(in(0), node.activation);
       case Op::Add: return out_.node("Add", {in(0), in(1)});
       case Op::Multiply: return out_.node("Mul", {in(0), in(1)});
@@ -193,9 +198,21 @@ class Exporter {
     return inputs.size() > 2 ? out_.node("Add", {y, inputs[2]}) : y;
   }
 
-  std::string attention(const Node& node) {
+  /// An empty seat's -1 picks the last piece, and the row of very low biases that is put at the end.
+  std::string piece_attention(const Node& node) {
     const auto in = [&](size_t operand) { return plain(node.inputs[operand]); };
-    const bool biased = node.inputs.size() > 3;
+    const auto seated = [&](size_t operand) { return out_.node("Gather", {in(operand), in(4)}); };
+    const std::string table =
+        out_.node("Pad", {in(3), out_.list({0, 0, 1, 0}), out_.scalar(kVeryLow)});
+    const std::string bias = transpose(out_.node("Gather", {table, in(6)}), {0, 3, 1, 2});
+    const std::string mixed = attention(node, {seated(0), seated(1), seated(2), bias});
+    return out_.node("Gather", {reshape(mixed, {-1, node.shape.back().size}), in(5)});
+  }
+
+  /// `operands` are the queries, keys and values, and any bias.
+  std::string attention(const Node& node, const Names& operands) {
+    const auto in = [&](size_t operand) { return operands[operand]; };
+    const bool biased = operands.size() > 3;
     if (options_.fused && !node.causal) {
       Names inputs = {in(0), in(1), in(2)};
       if (biased) {

@@ -90,8 +90,11 @@ double benchmark_flops(const Model& model, std::span<const Game> games) {
   const auto encoder = make_encoder(model.spec);
   const Graph graph = build_network(model.spec, *encoder).for_play();
   int64_t flops = 0;
-  for (const Game& game : games)
-    flops += graph.flops(sizes_of_position(*encoder, MoveList(game.position()).size()));
+  for (const Game& game : games) {
+    const Position& position = game.position();
+    flops += graph.flops(
+        sizes_of_position(*encoder, MoveList(position).size(), count(position.occupied())));
+  }
   return static_cast<double>(flops);
 }
 

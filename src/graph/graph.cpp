@@ -24,6 +24,11 @@ Shape dynamic_dims(Shape shape) {
   return shape;
 }
 
+bool takes_indices(Op op, size_t operand) {
+  if (op == Op::PieceAttention) return operand >= 4;
+  return operand == 1 && (op == Op::Embed || op == Op::Gather || op == Op::MoveLogSoftmax);
+}
+
 }  // namespace
 
 std::optional<Broadcast> find_broadcast(const Shape& shape, const Shape& operand) {
@@ -57,12 +62,10 @@ Value Graph::add_input(InputSpec input) {
 }
 
 Value Graph::append(Node node) {
-  const bool takes_indices =
-      node.op == Op::Embed || node.op == Op::Gather || node.op == Op::MoveLogSoftmax;
   node.constant = node.op != Op::Input;
   for (size_t i = 0; i < node.inputs.size(); ++i) {
     const Node& operand = nodes_[node.inputs[i]];
-    require(operand.integer == (takes_indices && i == 1), "indices and numbers are mixed up",
+    require(operand.integer == takes_indices(node.op, i), "indices and numbers are mixed up",
             node.inputs);
     node.constant = node.constant && operand.constant;
   }
@@ -171,6 +174,29 @@ Value Graph::attention(Value queries, Value keys, Value values, const AttentionO
                  .causal = options.causal});
 }
 
+Value Graph::piece_attention(Value queries, Value keys, Value values, Value biases,
+                             const Seating& seating) {
+  const std::vector<Value> operands = {queries,       keys,           values,           biases,
+                                       seating.seats, seating.places, seating.relations};
+  const Shape rows = {Axis::Pieces, width(queries)};
+  const int64_t heads = width(biases);
+  const int64_t seats = width(seating.seats);
+  require(shape(queries) == rows && shape(keys) == rows && shape(values) == rows &&
+              shape(biases).size() == 2 && heads > 0 && width(queries) % heads == 0,
+          "attention among pieces takes [pieces, width], with a width that the heads divide",
+          operands);
+  require(shape(seating.seats) == Shape{Axis::Batch, seats} &&
+              shape(seating.places) == Shape{Axis::Pieces} &&
+              shape(seating.relations) == Shape{Axis::Batch, seats, seats},
+          "a seating is [batch, seats], [pieces] and [batch, seats, seats]", operands);
+  const int64_t head_size = width(queries) / heads;
+  return append({.op = Op::PieceAttention,
+                 .inputs = operands,
+                 .shape = rows,
+                 .size = heads,
+                 .scalar = 1 / std::sqrt(static_cast<float>(head_size))});
+}
+
 Value Graph::activate(Value x, Activation activation) {
   if (activation == Activation::None) return x;
   return append({.op = Op::Activate, .inputs = {x}, .shape = shape(x), .activation = activation});
@@ -208,7 +234,7 @@ Value Graph::mean(Value x) {
 }
 
 Value Graph::reshape(Value x, Shape shape) {
-  constexpr Sizes kOnes = {1, 1, 1};
+  constexpr Sizes kOnes = {1, 1, 1, 1};
   require(dynamic_dims(shape) == dynamic_dims(node(x).shape) &&
               element_count(shape, kOnes) == element_count(node(x).shape, kOnes),
           "cannot reshape to " + to_string(shape), {{x}});
@@ -366,6 +392,8 @@ int64_t Graph::flops(const Sizes& sizes) const {
       total += 2 * results * node(each.inputs[0]).shape.back().at(sizes);
     } else if (each.op == Op::Attention) {
       total += 4 * results * node(each.inputs[1]).shape[1].at(sizes);
+    } else if (each.op == Op::PieceAttention) {
+      total += 4 * results * sizes.pieces / std::max<int64_t>(sizes.batch, 1);
     } else if (each.op == Op::CausalConvolution) {
       total += 2 * results * node(each.inputs[1]).shape[0].size;
     } else if (each.op == Op::Scan) {

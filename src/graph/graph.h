@@ -23,6 +23,7 @@ enum class Op : uint8_t {
   MatMul,
   Norm,
   Attention,
+  PieceAttention,
   Activate,
   Add,
   Multiply,
@@ -120,6 +121,16 @@ struct AttentionOptions {
   std::optional<float> scale = {};
 };
 
+/// Which pieces belong together, and how they stand to each other. Each position has a fixed number
+/// of seats, which its pieces fill from the first on.
+struct Seating {
+  Value seats;  ///< [batch, seats]: the row of the piece in each seat, or -1. The rows count up by one.
+  Value places;  ///< [pieces]: each piece's seat, numbered through the batch.
+  /// [batch, seats, seats]: for a query and a key, a row of the table of biases. It is -1 if either
+  /// seat is empty.
+  Value relations;
+};
+
 /// The second operand of Add or Multiply, seen as [outer, 1, inner] against [outer, repeats,
 /// inner]. The members are the axes at which the repeated run starts and ends.
 struct Broadcast {
@@ -154,6 +165,10 @@ class Graph {
              std::optional<Value> bias = {});
   /// Each of the three is [batch, tokens, heads * head size].
   Value attention(Value queries, Value keys, Value values, const AttentionOptions& options);
+  /// Attention among the pieces of each position. The first three are [pieces, heads * head size],
+  /// and `biases` is a table [relations, heads] of what is added to the scores.
+  Value piece_attention(Value queries, Value keys, Value values, Value biases,
+                        const Seating& seating);
   Value activate(Value x, Activation activation);
   /// `b` may lack, or have size 1 along, one run of a's axes.
   Value add(Value a, Value b);

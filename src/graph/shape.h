@@ -9,12 +9,13 @@
 namespace hunch {
 
 /// The sizes that are known only when a graph runs.
-enum class Axis : uint8_t { Fixed, Batch, Moves, Sequence };
+enum class Axis : uint8_t { Fixed, Batch, Moves, Sequence, Pieces };
 
 struct Sizes {
   int64_t batch = 0;
   int64_t moves = 0;  ///< The legal moves of all positions, as one list.
   int64_t sequence = 0;
+  int64_t pieces = 0;  ///< Of all positions, as one list, if the encoder gives one.
 };
 
 /// A constant, plus one run-time size unless the axis is Fixed. A key-value cache that has grown
@@ -33,6 +34,7 @@ struct Dim {
       case Axis::Batch: return size + sizes.batch;
       case Axis::Moves: return size + sizes.moves;
       case Axis::Sequence: return size + sizes.sequence;
+      case Axis::Pieces: return size + sizes.pieces;
       default: return size;
     }
   }
@@ -41,7 +43,7 @@ struct Dim {
 };
 
 inline std::string to_string(Dim dim) {
-  constexpr std::array kAxisNames = {"", "batch", "moves", "sequence"};
+  constexpr std::array kAxisNames = {"", "batch", "moves", "sequence", "pieces"};
   const std::string name = kAxisNames[static_cast<size_t>(dim.axis)];
   if (dim.fixed()) return std::to_string(dim.size);
   return dim.size == 0 ? name : name + "+" + std::to_string(dim.size);

@@ -14,10 +14,12 @@ struct ModelSpec;
 
 /// Tokens on their way through the network.
 struct Stream {
-  Value tokens;  ///< [batch, tokens, width]
+  Value tokens;  ///< [batch, tokens, width], or [rows, width] with `owners`.
   /// [batch, width]: ratings, clocks and the like, if the encoder gives them.
   std::optional<Value> condition;
   int first_square = 0;  ///< Where the 64 squares start among the tokens.
+  /// [rows]: the position that each token belongs to, where their number varies.
+  std::optional<Value> owners = {};
 };
 
 /// Turns a game so far into a network's inputs. Training and play share it.

@@ -5,6 +5,7 @@
 #include "model/family.h"
 #include "model/heads/game_heads.h"
 #include "model/heads/move_heads.h"
+#include "model/heads/move_network.h"
 #include "model/layers.h"
 #include "model/squares/settings.h"
 #include "model/trunks/transformer.h"
@@ -33,6 +34,7 @@ void check_spec(const ModelSpec& spec, const Graph& graph, const Encoder& encode
     refuse(squares.move_messages, "move_messages");
     refuse(squares.attack_messages > 0, "attack_messages");
     refuse(squares.move_context, "move_context");
+    refuse(squares.time_width > 0, "time_width");
   }
   if (encoder.reads_whole_game()) {
     refuse(trunks().at(spec.trunk) != transformer_trunk, "trunk");
@@ -75,7 +77,8 @@ void Encoder::build(Graph& graph, const ModelSpec& spec) const {
   const HeadInput shared =
       head_input(graph, spec, "final_norm",
                  spec.policy_block ? transformer_block(graph, spec, "policy.block", trunk) : trunk);
-  add_move_heads(graph, spec, shared);
+  MoveInput moves(shared);
+  add_move_heads(graph, spec, moves);
   graph.mark_policy_after(shared.summary);
   for (const auto& [name, head] : heads_of(spec))
     graph.output(name, head->build(graph, spec, shared), head->chance_to_win == nullptr);
@@ -95,7 +98,7 @@ void Encoder::build(Graph& graph, const ModelSpec& spec) const {
     graph.output(kResultOutput, result_head(graph, spec, spec.value_block ? value : shared));
   if (spec.time_head) {
     const Value policy = graph.outputs()[*graph.find_output(kPolicyOutput)].value;
-    graph.output(kTimeOutput, time_head(graph, spec, value, policy));
+    graph.output(kTimeOutput, time_head(graph, spec, value, moves, policy));
   }
 }
 

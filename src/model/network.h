@@ -28,10 +28,13 @@ inline std::string past_input(std::string_view output) {
   return fmt::format("past.{}", output.substr(kCacheOutputs.size()));
 }
 
-/// The sizes of one position, for counting operations. By default it has a usual number of moves,
-/// and a game of 60 plies behind it.
-inline Sizes sizes_of_position(const Encoder& encoder, int moves = 32) {
-  return {.batch = encoder.row_per_move() ? moves : 1, .moves = moves, .sequence = 63};
+/// The sizes of one position, for counting operations. By default it has usual numbers of moves
+/// and pieces, and a game of 60 plies behind it.
+inline Sizes sizes_of_position(const Encoder& encoder, int moves = 32, int pieces = 23) {
+  return {.batch = encoder.row_per_move() ? moves : 1,
+          .moves = moves,
+          .sequence = 63,
+          .pieces = pieces};
 }
 
 /// If `given`, an Error that says that the key of [model] does not fit the spec's encoder.

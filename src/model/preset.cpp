@@ -37,13 +37,19 @@ Json read_preset(const std::string& name_or_path, fs::path& folder) {
   return read_toml(path);
 }
 
-Json load_chain(const std::string& name_or_path, fs::path folder, int depth) {
-  constexpr std::array<std::string_view, 4> kKeys = {"extends", "model", "data", "train"};
+std::string square_form_of(const std::string& name) {
+  const std::string other = name + "-squares";
+  return std::ranges::count(embedded_presets(), other, &EmbeddedFile::name) > 0 ? other : name;
+}
+
+Json load_chain(const std::string& name_or_path, bool over_squares, fs::path folder, int depth) {
+  constexpr std::array<std::string_view, 5> kKeys = {"extends", "model", "data", "labelling",
+                                                     "train"};
   if (depth == kLongestChain) {
     fail("presets extend each other in a circle, or beyond the limit of {} deep, at {}",
          kLongestChain, quote(name_or_path));
   }
-  Json preset = read_preset(name_or_path, folder);
+  Json preset = read_preset(over_squares ? square_form_of(name_or_path) : name_or_path, folder);
   for (const auto& item : preset.items()) {
     if (std::ranges::find(kKeys, item.key()) == kKeys.end())
       fail("unknown setting {}; {}", quote(item.key()), suggest(item.key(), kKeys));
@@ -51,7 +57,7 @@ Json load_chain(const std::string& name_or_path, fs::path folder, int depth) {
   if (!preset.contains("extends")) return preset;
   if (!preset["extends"].is_string())
     fail("extends must be a preset's name or file, not {}", to_text(preset["extends"]));
-  Json base = load_chain(preset["extends"], folder, depth + 1);
+  Json base = load_chain(preset["extends"], over_squares, folder, depth + 1);
   preset.erase("extends");
   drop_replaced_budget(base, preset);
   base.merge_patch(preset);
@@ -60,7 +66,9 @@ Json load_chain(const std::string& name_or_path, fs::path folder, int depth) {
 
 }  // namespace
 
-Json load_preset(const std::string& name_or_path) { return load_chain(name_or_path, {}, 0); }
+Json load_preset(const std::string& name_or_path, bool over_squares) {
+  return load_chain(name_or_path, over_squares, {}, 0);
+}
 
 ModelSpec preset_spec(const std::string& name_or_path, std::span<const std::string> assignments) {
   Json preset = load_preset(name_or_path);

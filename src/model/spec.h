@@ -75,7 +75,7 @@ struct ModelSpec {
     field("base_depth", base_depth, "Depth-muP from this depth; 0 for none", Range{0, 256});
     field("action_values", action_values, "A value for each move: 'none', 'direct' or 'bins'");
     field("engine_trained", engine_trained, "Play the best move, and ignore ratings and clocks");
-    field("trunk", trunk, "'transformer', 'resnet', 'vit' or 'mamba'");
+    field("trunk", trunk, "'transformer', 'pieces', 'resnet', 'vit' or 'mamba'");
     field("biases", biases, "Give every layer of a transformer block a bias");
     field("pooling", pooling, "What sums up the tokens: their 'mean', or the 'first'");
     field("squeeze_width", squeeze_width, "Of a ResNet's squeeze-excitation; 0 for none",

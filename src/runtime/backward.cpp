@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/loss_steps.h"
+#include "runtime/piece_attention.h"
 #include "runtime/tape.h"
 
 namespace hunch {
@@ -125,6 +126,7 @@ class Tape::Pass {
       case Op::MatMul: matmul(s, d); break;
       case Op::Norm: norm(s, d); break;
       case Op::Attention: attention(s, d); break;
+      case Op::PieceAttention: piece_attention(s, d); break;
       case Op::Activate:
         kernels_.gradient.activation(s.floats(0), s.count, s.node.activation, d);
         pass_on(s, buffer);
@@ -249,6 +251,14 @@ class Tape::Pass {
                                   parts[1]->data() + keys, parts[2]->data() + keys,
                                   d_bias == nullptr ? nullptr : d_bias + (a.bias - s.floats(3)));
     }
+    give_all(s, parts);
+  }
+
+  void piece_attention(const StepView& s, const float* d) {
+    const std::array parts = {take(s.count), take(s.count), take(s.count)};
+    const std::array d_operands = {parts[0]->data(), parts[1]->data(), parts[2]->data()};
+    differentiate_piece_attention(s, kernels_, d, d_operands, sum_for(s, 3),
+                                  scratch(s.scratch_size()));
     give_all(s, parts);
   }
 

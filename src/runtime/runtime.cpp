@@ -9,7 +9,7 @@
 namespace hunch {
 namespace {
 
-constexpr Sizes kOnePosition = {.batch = 1, .moves = 32, .sequence = 64};
+constexpr Sizes kOnePosition = {.batch = 1, .moves = 32, .sequence = 64, .pieces = 32};
 
 /// Below this many operations in a step, threads spend more on meeting than they save.
 constexpr int64_t kLeastSharedWork = 2'000'000;
@@ -68,17 +68,19 @@ class Runtime : public Executor {
     }
   }
 
-  /// A layout also serves a batch of the same size with fewer moves or a shorter sequence.
+  /// A layout also serves a batch of the same size with fewer moves or pieces, or a shorter
+  /// sequence.
   void lay_out(const Sizes& wanted, Workspace& workspace) const {
     Sizes& sizes = workspace.sizes;
     if (std::exchange(workspace.runtime, id_) != id_) {
       sizes = {};
     } else if (wanted.batch == sizes.batch && wanted.moves <= sizes.moves &&
-               wanted.sequence <= sizes.sequence) {
+               wanted.sequence <= sizes.sequence && wanted.pieces <= sizes.pieces) {
       return;
     }
-    sizes = {wanted.batch, std::max(wanted.moves, wanted.batch == sizes.batch ? sizes.moves : 0),
-             wanted.sequence};
+    if (wanted.batch != sizes.batch) sizes = {};
+    sizes = {wanted.batch, std::max(wanted.moves, sizes.moves), wanted.sequence,
+             std::max(wanted.pieces, sizes.pieces)};
     workspace.runtime = 0;
     std::vector<size_t>& offsets = workspace.offsets;
     offsets.assign(plan_.buffer_count + 1, 0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/loss_steps.h"
+#include "runtime/piece_attention.h"
 #include "util/error.h"
 
 namespace hunch {
@@ -158,9 +159,10 @@ void run_alone(const StepView& s, const Kernels& kernels, float* out, float* scr
     case Op::Clamp:
     case Op::Exp:
     case Op::LogBeta: run_loss_step(s, kernels, out); break;
-    // The first two are shared out. The others compute nothing, and have no steps.
+    // The first three are shared out. The others compute nothing, and have no steps.
     case Op::Linear:
     case Op::Attention:
+    case Op::PieceAttention:
     case Op::Input:
     case Op::Parameter:
     case Op::Indices:
@@ -194,6 +196,7 @@ size_t StepView::result_size() const {
 size_t StepView::scratch_size() const {
   if (step.narrows) return 0;
   if (node.op == Op::Attention) return attention_scratch(dim(1, 1), width / node.size);
+  if (node.op == Op::PieceAttention) return piece_attention_scratch(*this);
   return node.op == Op::MatMul ? packed_size(dim(0, 2), width) : 0;
 }
 
@@ -236,6 +239,8 @@ void run_step(const StepView& step, const Kernels& kernels, float* out, float* s
     linear(step, kernels, out, share);
   } else if (step.node.op == Op::Attention) {
     attend(step, kernels, out, scratch, share);
+  } else if (step.node.op == Op::PieceAttention) {
+    attend_among_pieces(step, kernels, out, scratch, share);
   } else if (share.index == 0) {
     run_alone(step, kernels, out, scratch);
   }

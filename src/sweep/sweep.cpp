@@ -36,8 +36,9 @@ Json comparable(const RunConfig& config) {
   Json json = write_settings(config);
   for (const char* key : {"device", "precision", "micro_batch", "checkpoint_seconds", "log_steps"})
     json["train"].erase(key);
-  for (const char* key : {"paths", "test"}) {
-    for (Json& path : json["data"][key])
+  json["labelling"].erase("engine");
+  for (const char* key : {"/data/paths", "/data/test", "/labelling/games"}) {
+    for (Json& path : json[Json::json_pointer(key)])
       path = fs::path(path.get<std::string>()).filename().string();
   }
   return json;
@@ -47,9 +48,9 @@ Json comparable(const RunConfig& config) {
 class DataHashes {
  public:
   /// Empty if one is not here, as when a report is written on another machine.
-  std::string of(const DataConfig& data) {
+  std::string of(const RunConfig& config) {
     uint64_t hash = 0;
-    for (const auto* paths : {&data.paths, &data.test}) {
+    for (const auto* paths : {&config.data.paths, &config.data.test, &config.labelling.games}) {
       for (const std::string& path : *paths) {
         if (!fs::is_regular_file(path) && !fs::is_directory(path)) return "";
         if (!known_.contains(path)) known_[path] = hash_of(path);
@@ -107,7 +108,7 @@ std::vector<SweepRun> plan_runs(const SweepPlan& plan, const SweepRequest& reque
       try {
         const RunConfig config = RunFolder::config_for(request_for(run, request));
         run.config = comparable(config);
-        run.data_hash = hashes.of(config.data);
+        run.data_hash = hashes.of(config);
       } catch (const Error& error) {
         fail("{}: {}: {}", request.file.string(), point.name, error.what());
       }

@@ -60,8 +60,10 @@ class DeviceExecutor : public Executor {
   /// With at least one more position, which owns the moves that are added.
   Batch padded(Batch batch) const {
     constexpr int64_t kLeastMoves = 64;
+    constexpr int64_t kLeastPieces = 32;
     batch.sizes.batch = bucket(batch.sizes.batch, 1) + 1;
     batch.sizes.moves = bucket(batch.sizes.moves, kLeastMoves);
+    batch.sizes.pieces = bucket(batch.sizes.pieces, kLeastPieces);
     for (size_t i = 0; i < batch.columns.size(); ++i) {
       const InputSpec& input = graph_.inputs()[i];
       const int64_t count = element_count(input.shape, batch.sizes);
@@ -75,7 +77,7 @@ class DeviceExecutor : public Executor {
 
   const std::vector<at::Tensor>& replay(const Batch& batch) const {
     const TorchInputs given = torch_inputs(graph_, padded(batch), options_.dtype);
-    Recording& recording = recordings_[{given.sizes.batch, given.sizes.moves}];
+    Recording& recording = recordings_[{given.sizes.batch, given.sizes.moves, given.sizes.pieces}];
     if (!recording.run) {
       recording.inputs = given.to(device_);
       const auto work = [this, &recording] {
@@ -96,7 +98,7 @@ class DeviceExecutor : public Executor {
   ForwardOptions options_;
   bool sequences_ = false;
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<int64_t, int64_t>, Recording> recordings_;
+  mutable std::map<std::array<int64_t, 3>, Recording> recordings_;
 };
 
 }  // namespace

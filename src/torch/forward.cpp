@@ -74,6 +74,22 @@ at::Tensor attention(const Node& node, std::span<const at::Tensor> in, bool fuse
   return at::matmul(at::softmax(scores, -1), by_head(in[2])).transpose(1, 2);
 }
 
+/// Each position's pieces take their seats, and an empty seat's score is too low to count.
+at::Tensor piece_attention(const Node& node, std::span<const at::Tensor> in, bool fused) {
+  constexpr double kEmptySeat = -1e4;
+  const at::Tensor& relations = in[6];
+  const at::Tensor seats = in[4].clamp_min(0);
+  const auto seated = [&](const at::Tensor& x) {
+    return gather_rows(x, seats).view({seats.size(0), seats.size(1), -1});
+  };
+  const at::Tensor bias = gather_rows(in[3], relations.clamp_min(0))
+                              .view({seats.size(0), seats.size(1), seats.size(1), -1})
+                              .permute({0, 3, 1, 2})
+                              .masked_fill(relations.unsqueeze(1) < 0, kEmptySeat);
+  const std::array operands = {seated(in[0]), seated(in[1]), seated(in[2]), bias.contiguous()};
+  return gather_rows(attention(node, operands, fused).flatten(2), in[5]);
+}
+
 at::Tensor norm(const Node& node, std::span<const at::Tensor> in) {
   const at::Tensor& x = in[0];
   // On the CPU, LayerNorm takes fp32 parameters beside a bf16 input, and then sums their gradients
@@ -151,12 +167,14 @@ at::Tensor move_log_softmax(const at::Tensor& logits, const at::Tensor& padded_o
   return pad_rows(shifted - sums.index_select(0, owners).log(), logits.size(0));
 }
 
-/// bf16 products are compiled for each new shape, which costs more than running them. So the list
-/// of moves is padded to one of a few lengths, with rows that nothing reads.
+/// bf16 products are compiled for each new shape, which costs more than running them. So the lists
+/// of moves and pieces are padded to one of a few lengths, with rows that nothing reads.
 Sizes padded_sizes(const Graph& graph, Sizes sizes) {
-  const auto unit =
-      std::max<int64_t>(16, static_cast<int64_t>(std::bit_floor<uint64_t>(sizes.moves) / 16));
-  sizes.moves = (sizes.moves + unit - 1) / unit * unit;
+  for (int64_t* rows : {&sizes.moves, &sizes.pieces}) {
+    const auto unit =
+        std::max<int64_t>(16, static_cast<int64_t>(std::bit_floor<uint64_t>(*rows) / 16));
+    *rows = (*rows + unit - 1) / unit * unit;
+  }
   // So are the tokens of a causal model, which no token before them sees. A cache cannot be.
   if (graph.has_input("tokens") && graph.shape(graph.input("tokens"))[1] == Axis::Sequence)
     sizes.sequence = (sizes.sequence + 15) / 16 * 16;
@@ -185,6 +203,7 @@ class Evaluator {
         return at::bmm(in[0], node.transposed ? like_first(1).transpose(1, 2) : like_first(1));
       case Op::Norm: return norm(node, in);
       case Op::Attention: return attention(node, in, options_.fused_attention);
+      case Op::PieceAttention: return piece_attention(node, in, options_.fused_attention);
       case Op::Activate: return activate(in[0], node.activation);
       case Op::Add: return in[0] + like_first(1);
       case Op::Multiply: return in[0] * like_first(1);

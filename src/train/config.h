@@ -70,6 +70,39 @@ struct DataConfig {
   }
 };
 
+/// Labels that an engine makes during the run.
+struct LabellingConfig {
+  std::vector<std::string> games;
+  double share = 0.75;
+  double own_play = 0.33;
+  double temperature = 1;
+  int buffer = 100'000;
+  int reuse = 4;
+  int top = 3;
+  bool solve_endings = true;
+  int nodes = 0;
+  int depth = 0;
+  std::string engine;
+
+  bool is_on() const { return !games.empty(); }
+
+  void fields(auto&& field) {
+    field("games", games, "Datasets or files whose positions are labelled; empty for none");
+    field("share", share, "Of the examples, if data.paths gives the rest", Range{0.01, 0.99});
+    field("own_play", own_play, "Share of the labels that go to positions of the model's own play",
+          Range{0, 1});
+    field("temperature", temperature, "Of that play; 0 for its first move", Range{0, 100});
+    field("buffer", buffer, "The most labels that are kept at a time", Range{16, 1e8});
+    field("reuse", reuse, "How often each label is learnt from", Range{1, 1000});
+    field("top", top, "Moves that are searched in full, with a glance at the rest; 0 for the best alone",
+          Range{0, 256});
+    field("solve_endings", solve_endings, "Give positions with three men their exact labels");
+    field("nodes", nodes, "A search's size; 0 for that of `hunch data label`");
+    field("depth", depth, "Search to this depth instead", Range{0, 200});
+    field("engine", engine, "A UCI engine to use in place of the installed Stockfish");
+  }
+};
+
 enum class Optimizer : uint8_t { Muon, Aurora, AdamW };
 
 enum class Schedule : uint8_t { Plateau, Cosine, Vaswani };
@@ -112,6 +145,7 @@ struct TrainConfig {
   int64_t keep_every = 0;
   int64_t branch_step = 0;
   double branch_rate = 1;
+  double table_rate = 1;
 
   void fields(auto&& field) {
     field("from", from, "A model to start from");
@@ -130,6 +164,8 @@ struct TrainConfig {
           "For hidden matrices: 'muon', 'aurora' or 'adamw'. The rest always use AdamW");
     field("muon_lr", muon_lr, "The peak rate of Muon or Aurora", Range{0, 1e38});
     field("adam_lr", adam_lr, "AdamW's peak rate", Range{0, 1e38});
+    field("table_rate", table_rate, "Multiplies that rate for embeddings and other looked-up tables",
+          Range{0, 1e6});
     field("weight_decay", weight_decay, "On hidden matrices");
     field("clip", clip, "The largest gradient norm; 0 for no clipping");
     field("schedule", schedule, "After the warm-up: 'plateau' then a fall, 'cosine', or 'vaswani'");
@@ -175,10 +211,12 @@ struct RunConfig {
   ModelSpec model;
   DataConfig data;
   TrainConfig train;
+  LabellingConfig labelling = {};
 
   void fields(auto&& field) {
     field("model", model, "The architecture");
     field("data", data, "The games");
+    field("labelling", labelling, "Labels that are made during the run");
     field("train", train, "The recipe");
   }
 };

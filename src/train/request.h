@@ -32,6 +32,7 @@ struct TrainRequest {
   /// Above 1, the program is started that often, with `arguments`.
   int ranks = 0;
   std::vector<std::string> arguments = {};
+  std::vector<fs::path> label = {};
   /// Leaves out the ranks that a launcher may have started beside this process.
   bool alone = false;
 };

@@ -36,6 +36,16 @@ void check_order(const RunConfig& config) {
   }
 }
 
+void check_labelling(const RunConfig& config, const Encoder& encoder) {
+  const LabellingConfig& labelling = config.labelling;
+  if (!labelling.is_on()) return;
+  if (config.data.single_pass || !config.data.curriculum.empty())
+    fail("--label does not go with data.single_pass or data.curriculum");
+  if (encoder.reads_whole_game()) fail("--label does not fit a model that reads whole games");
+  if (labelling.buffer < labelling.reuse)
+    fail("labelling.buffer must be at least labelling.reuse");
+}
+
 void check_mirror(const RunConfig& config, const Encoder& encoder, const Objective& objective) {
   if (config.data.mirror == 0) return;
   if (encoder.reads_whole_game()) fail("data.mirror does not fit a model that reads whole games");
@@ -49,7 +59,8 @@ RunConfig resolve_config(const Json& preset) {
   RunConfig config;
   read_settings(preset, config);
   TrainConfig& train = config.train;
-  if (config.data.paths.empty()) fail("no games to train on: give --data");
+  if (config.data.paths.empty() && !config.labelling.is_on())
+    fail("no games to train on: give --data, or --label");
   if (train.steps == 0 && train.epochs == 0 && train.minutes == 0)
     fail("no budget: give --minutes or --steps");
   if (train.steps > 0) train.epochs = 0;
@@ -75,6 +86,7 @@ RunConfig resolve_config(const Json& preset) {
   const auto encoder = make_encoder(config.model);
   const Objective objective(config.model, train.losses, *encoder);
   check_mirror(config, *encoder, objective);
+  check_labelling(config, *encoder);
   frozen_parameters(train, objective.graph);
   return config;
 }

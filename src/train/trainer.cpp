@@ -5,6 +5,7 @@
 #include "model/model.h"
 #include "train/cluster.h"
 #include "train/examples/training_data.h"
+#include "train/labelling/live_labels.h"
 #include "train/learning/learner.h"
 #include "train/request.h"
 #include "train/run/branch.h"
@@ -60,7 +61,7 @@ class Trainer {
                         ? std::optional(load_checkpoint(folder_.checkpoint()))
                         : std::nullopt),
         data_(config_.data, folder_.dataset(), pool_.size(), folder_.has_its_games(),
-              checkpoint_ ? checkpoint_->run.data : ""),
+              checkpoint_ ? checkpoint_->run.data : "", config_.labelling),
         encoder_(make_encoder(config_.model)),
         objective_(config_.model, recipe_.losses, *encoder_),
         loader_(data_.train(), *encoder_, config_, objective_, recipe_.seed, true),
@@ -82,6 +83,7 @@ class Trainer {
     if (single_pass) check_single_pass();
     if (!config_.data.curriculum.empty())
       loader_.order_by_depth(static_cast<uint64_t>(steps_) * recipe_.batch, pool_);
+    if (config_.labelling.is_on()) labels_.emplace(config_, data_, pool_, ranks);
     open_run();
   }
 
@@ -135,6 +137,7 @@ class Trainer {
              spare ? "leave out --data to go on with its copy of them" : "give the same --data");
       }
       learner_.restore(checkpoint.tensors);
+      if (labels_) labels_->restore(checkpoint.labels);
       for (const auto& [name, tensor] : checkpoint.tensors) {
         if (name.starts_with(kBestPrefix)) best_[name.substr(kBestPrefix.size())] = tensor;
       }
@@ -197,24 +200,41 @@ class Trainer {
   bool out_of_patience() const { return recipe_.patience > 0 && state_.stale >= recipe_.patience; }
   bool finished() const { return progress() >= 1 || out_of_patience(); }
 
+  /// Labels what the steps up to `steps_ahead` from now need. False after an interrupt.
+  bool label_ahead(int64_t steps_ahead) {
+    if (!labels_) return true;
+    const uint64_t end = state_.positions + steps_ahead * recipe_.batch;
+    return labels_->prepare(loader_.draws_of_last_source(state_.positions),
+                            loader_.draws_of_last_source(end),
+                            [&] { return learner_.averaged_weights(); });
+  }
+
+  /// Where a step keeps every thread busy, a loader beside them would only hold one of them up. So
+  /// they load the examples themselves, when those are asked for.
+  std::future<std::vector<Examples>> prefetch(uint64_t first) {
+    const bool beside = !recipe_.is_native() ||
+                        pool_.size() * recipe_.micro_batch * ranks_.size > recipe_.batch;
+    return std::async(beside ? std::launch::async : std::launch::deferred, [this, first, beside] {
+      std::vector<Examples> batches =
+          loader_.load(first, recipe_.batch, beside ? loader_pool_ : pool_, ranks_);
+      learner_.stage(batches);
+      return batches;
+    });
+  }
+
   void loop() {
-    const auto prefetch = [this](uint64_t first) {
-      return std::async(std::launch::async, [this, first] {
-        std::vector<Examples> batches = loader_.load(first, recipe_.batch, loader_pool_, ranks_);
-        learner_.stage(batches);
-        return batches;
-      });
-    };
     Progress bar("training", progress());
     const double seconds_before = state_.seconds;
     const Stopwatch running;
     Stopwatch since_saved;
     uint64_t validated_at = 0;
+    if (finished() || !label_ahead(1)) return;
     auto next = prefetch(state_.positions);
     for (bool stop = false; !finished() && !stop;) {
       const Stopwatch stepping;
       const std::vector<Examples> batches = next.get();
       const double waited = stepping.seconds();
+      if (!label_ahead(2)) break;
       next = prefetch(state_.positions + recipe_.batch);
 
       // The rate at the middle of the step, so that neither the first nor the last is wasted.
@@ -261,6 +281,7 @@ class Trainer {
                  {"seconds", state_.seconds},     {"rate_factor", rate},
                  {"positions_per_second", speed}, {"data_wait_seconds", window_.waited}};
     line.update(means);
+    if (labels_) line["labels"] = labels_->describe()["labels"];
     status_ = fmt::format("loss {:.3f}, {:.0f} pos/s", means.at("loss"), speed);
     window_ = {};
     if (const Json found = validating ? validate() : Json::object(); !found.empty())
@@ -290,6 +311,9 @@ class Trainer {
     config.erase("model");
     config["data"].erase("paths");
     config["data"].erase("test");
+    config["labelling"].erase("games");
+    config["labelling"].erase("engine");
+    if (!labels_) config.erase("labelling");
     config["train"].erase("from");
     config["train"].erase("puzzles");
     Json training = {{"steps", state_.step},
@@ -301,6 +325,7 @@ class Trainer {
                      {"sources", data_.sources()},
                      {"validation", state_.validation},
                      {"config", config}};
+    if (labels_) training["labelling"] = labels_->describe();
     if (const auto& parent = folder_.parent())
       training["from"] = {{"identity", parent->identity()},
                           {"training", latest_stages(parent->training)}};
@@ -320,13 +345,15 @@ class Trainer {
   }
 
   void save() {
-    if (!ranks_.writes()) return;
+    // A model without a checkpoint would keep the run from resuming.
+    if (!ranks_.writes() || state_.step == 0) return;
     model_.weights = best_.empty() ? learner_.averaged_weights() : best_;
     model_.training = describe();
     if (state_.step > saved_step_) {
       log_->sync();
       state_.metrics_bytes = log_->size();
       Checkpoint checkpoint{state_, learner_.state()};
+      if (labels_) checkpoint.labels = labels_->state();
       for (const auto& [name, tensor] : best_)
         checkpoint.tensors[std::string(kBestPrefix) + name] = tensor;
       if (keeps_this_step()) {
@@ -361,6 +388,7 @@ class Trainer {
   Model model_;  ///< As last saved.
   Learner learner_;
   Validator validator_;
+  std::optional<LiveLabels> labels_;
   int64_t steps_;  ///< The budget, unless that is in minutes.
   RunState state_;
   Tensors best_;  ///< With patience: the weights with the lowest validation loss.
@@ -405,7 +433,8 @@ Json train(const TrainRequest& request) {
   if (request.alone) return train_on({}, request);
   const bool launching = request.ranks > 1 && !Ranks::launched();
   const Ranks ranks = launching ? Ranks() : Ranks::join();
-  if ((launching || ranks.size > 1) && std::ranges::count(request.data, "-") > 0)
+  if ((launching || ranks.size > 1) && 
+      std::ranges::count(request.data, "-") + std::ranges::count(request.label, "-") > 0)
     fail("several ranks cannot read games from standard input; build a dataset first");
   if (launching) {
     cluster().launch(request.ranks, request.arguments);

@@ -1,7 +1,9 @@
-// Hunch's own networks: tactical features, and a small network that scores each legal move.
+// Hunch's own networks: tactical features, a trunk over pieces, and a small network that scores
+// each legal move.
 #include <algorithm>
 #include <cmath>
 
+#include "families/hunch/piece_trunk.h"
 #include "families/hunch/tactical_encoder.h"
 #include "model/family.h"
 #include "model/heads/move_network.h"
@@ -85,6 +87,7 @@ Loss engine_loss(Losses& losses, Value logits) {
 }
 
 const bool kHunch = add_family({.encoders = {{"tactical", make_tactical_encoder}},
+                                .trunks = {{kPieceTrunk, piece_trunk}},
                                 .policies = {{"moves", {"move_paths", score_by_network}}},
                                 .action_values = {{"direct", make_direct_values}},
                                 .heads = {{"engine", {engine_head, engine_loss}}}});

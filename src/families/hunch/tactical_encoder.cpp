@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "chess/exchange.h"
+#include "families/hunch/piece_inputs.h"
+#include "families/hunch/piece_trunk.h"
 #include "model/squares/square_encoder.h"
 
 namespace hunch {
@@ -47,7 +49,12 @@ void write_global_features(const BoardView& view, const Context& context, std::v
 }  // namespace
 
 std::unique_ptr<Encoder> make_tactical_encoder(const ModelSpec& spec) {
-  return make_square_encoder(spec, {write_global_features});
+  SquareExtras extras = {write_global_features};
+  if (equals_ignoring_case(spec.trunk, kPieceTrunk)) {
+    extras.inputs = piece_inputs();
+    extras.write_inputs = write_piece_inputs;
+  }
+  return make_square_encoder(spec, extras);
 }
 
 }  // namespace hunch

@@ -4,7 +4,8 @@
 
 namespace hunch {
 
-/// The square encoder, with Hunch's own global vector.
+/// The square encoder, with Hunch's own global vector, and the inputs of the trunk over pieces if
+/// the spec has that.
 std::unique_ptr<Encoder> make_tactical_encoder(const ModelSpec& spec);
 
 }  // namespace hunch

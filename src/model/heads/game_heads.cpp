@@ -5,6 +5,7 @@
 
 #include "model/heads/move_network.h"
 #include "model/layers.h"
+#include "model/squares/settings.h"
 #include "model/think_time.h"
 
 namespace hunch {
@@ -28,8 +29,10 @@ Loss result_loss(Losses& losses, Value logits) {
   return loss;
 }
 
-Value time_head(Graph& graph, const ModelSpec& spec, HeadInput input, Value policy) {
-  const int width = spec.policy_width;
+Value time_head(Graph& graph, const ModelSpec& spec, HeadInput input, MoveInput& moves,
+                Value policy) {
+  const int own_width = spec.parts.get<SquareSettings>().time_width;
+  const int width = own_width > 0 ? own_width : spec.policy_width;
   const Value timing = graph.input("move_timing");
   // The surprise twice: on a log scale for rare moves, and nearly as a probability for obvious
   // ones.
@@ -40,7 +43,9 @@ Value time_head(Graph& graph, const ModelSpec& spec, HeadInput input, Value poli
   const Value clocks =
       dense(graph, "time.globals", graph.input("globals"), width, Role::Input, false);
 
-  Value sum = MoveLayer(graph, spec, "time", input).sum;
+  Value sum = own_width > 0
+                  ? dense(graph, "time.move", graph.detach(moves.network(graph, spec).hidden), width)
+                  : MoveLayer(graph, spec, "time", input).sum;
   sum = graph.add(sum, dense(graph, "time.facts", facts, width, Role::Input, false));
   sum = graph.add(sum, graph.gather(clocks, graph.input("move_owner")));
   const Value hidden = second_layer(graph, "time", sum);

@@ -66,8 +66,7 @@ std::unique_ptr<ActionValues> make_action_values(const ModelSpec& spec) {
   return make == nullptr ? nullptr : make(spec);
 }
 
-void add_move_heads(Graph& graph, const ModelSpec& spec, HeadInput input) {
-  MoveInput moves(input);
+void add_move_heads(Graph& graph, const ModelSpec& spec, MoveInput& moves) {
   if (spec.has_policy()) {
     const PolicyHead& policy = policy_heads().at(spec.policy);
     if (!graph.has_input(policy.needs))
@@ -81,10 +80,10 @@ void add_move_heads(Graph& graph, const ModelSpec& spec, HeadInput input) {
   const bool squares = graph.has_input("move_paths");
   refuse_setting(spec, !squares && graph.has_input("move_owner"), "action_values");
   // With a row for each move, the move is the last token.
-  const int64_t last = graph.shape(input.tokens)[1].size - 1;
+  const int64_t last = graph.shape(moves.tokens)[1].size - 1;
   const Value hidden =
       squares ? moves.network(graph, spec).hidden
-              : graph.reshape(graph.slice(input.tokens, 1, last, 1), {Axis::Batch, spec.width});
+              : graph.reshape(graph.slice(moves.tokens, 1, last, 1), {Axis::Batch, spec.width});
   graph.output(values->output(), values->build(graph, hidden));
 }
 

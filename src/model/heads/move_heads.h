@@ -7,7 +7,7 @@
 namespace hunch {
 
 /// Adds the outputs of the spec's policy and of its action values, where it has them.
-void add_move_heads(Graph& graph, const ModelSpec& spec, HeadInput input);
+void add_move_heads(Graph& graph, const ModelSpec& spec, MoveInput& moves);
 
 void add_move_losses(Losses& losses);
 

@@ -35,6 +35,10 @@ MoveLayer::MoveLayer(Graph& graph, const ModelSpec& spec, const std::string& nam
                                     graph.input("move_owner")));
   sum = graph.add(sum, dense(graph, name + ".from", from, width, Role::Hidden, false));
   sum = graph.add(sum, dense(graph, name + ".to", to, width, Role::Hidden, false));
+  if (spec.parts.get<SquareSettings>().move_targets) {
+    const Value targets = graph.embed(input.tokens, graph.input("move_targets"));
+    sum = graph.add(sum, dense(graph, name + ".targets", targets, width, Role::Residual, false));
+  }
 }
 
 Value second_layer(Graph& graph, const std::string& name, Value first) {

@@ -1,33 +1,14 @@
 #include "model/squares/links.h"
 
-#include <array>
-#include <span>
-
 #include "model/squares/feature_writer.h"
 
 namespace hunch {
-namespace {
 
-/// Appends an empty list for each square to `out`, which must not grow while they are filled.
-class SquareLists {
- public:
-  SquareLists(int slots, std::vector<int32_t>& out) : slots_(slots) {
-    const size_t size = 64 * static_cast<size_t>(slots);
-    out.resize(out.size() + size, FeatureWriter::kAbsent);
-    lists_ = std::span(out).last(size);
-  }
-
-  void add(Square square, int32_t row) {
-    if (used_[square] < slots_) lists_[square * slots_ + used_[square]++] = row;
-  }
-
- private:
-  int slots_;
-  std::span<int32_t> lists_;
-  std::array<int, 64> used_{};
-};
-
-}  // namespace
+SquareLists::SquareLists(int slots, std::vector<int32_t>& out) : slots_(slots) {
+  const size_t size = 64 * static_cast<size_t>(slots);
+  out.resize(out.size() + size, FeatureWriter::kAbsent);
+  lists_ = std::span(out).last(size);
+}
 
 void list_departures(const MoveList& moves, Color mover, int32_t first, std::vector<int32_t>& out) {
   SquareLists lists(kDepartureSlots, out);

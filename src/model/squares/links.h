@@ -3,7 +3,9 @@
 // out, which takes a position with several promoted pieces.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "chess/movegen.h"
@@ -15,6 +17,21 @@ inline constexpr int kDepartureSlots = 27;  ///< A queen's moves.
 inline constexpr int kArrivalSlots = 12;
 inline constexpr int kContactSlots = 16;
 inline constexpr int kMoveSlots = 128;
+
+/// Appends an empty list for each square to `out`, which must not grow while they are filled.
+class SquareLists {
+ public:
+  SquareLists(int slots, std::vector<int32_t>& out);
+
+  void add(Square square, int32_t row) {
+    if (used_[square] < slots_) lists_[square * slots_ + used_[square]++] = row;
+  }
+
+ private:
+  int slots_;
+  std::span<int32_t> lists_;
+  std::array<int, 64> used_{};
+};
 
 /// For each square, the moves that leave it. `first` is the row of the first of `moves`.
 void list_departures(const MoveList& moves, Color mover, int32_t first, std::vector<int32_t>& out);

@@ -80,7 +80,7 @@ class SquareEncoder : public Encoder {
   }
 
   std::vector<InputSpec> inputs() const override {
-    return {
+    std::vector<InputSpec> all = {
         {"pieces", {Axis::Batch, 64, 1}, true, 13 * 64},
         {"square_features", {Axis::Batch, 64, squares_.slots}, true, squares_.vocabulary},
         {"history_planes", {Axis::Batch, 64, history_planes_}, true, 12 * history_planes_},
@@ -98,13 +98,15 @@ class SquareEncoder : public Encoder {
         {"arrivals", {Axis::Batch, 64, settings_.move_messages ? kArrivalSlots : 0}, true},
         {"contacts", {Axis::Batch, 64, settings_.attack_messages > 0 ? kContactSlots : 0}, true},
         {"position_moves", {Axis::Batch, settings_.move_context ? kMoveSlots : 0}, true}};
+    all.insert(all.end(), family_.inputs.begin(), family_.inputs.end());
+    return all;
   }
 
   Color point_of_view(Color mover) const override { return mover; }
 
   void append(const Game& game, const Context& context, const MoveList& moves,
               Batch& batch) const override {
-    batch.columns.resize(ColumnCount);
+    batch.columns.resize(ColumnCount + family_.inputs.size());
     std::optional<Game> bare;
     if (!settings_.history) bare.emplace(game.position());
     const BoardView view(bare ? *bare : game);
@@ -114,6 +116,8 @@ class SquareEncoder : public Encoder {
     append_moves(view, motifs, context, moves, static_cast<int32_t>(batch.sizes.batch),
                  batch.columns);
     append_links(view, moves, batch);
+    if (family_.write_inputs != nullptr)
+      family_.write_inputs(view, moves, std::span(batch.columns).subspan(ColumnCount), batch.sizes);
     ++batch.sizes.batch;
     batch.sizes.moves += moves.size();
   }

@@ -16,6 +16,10 @@ struct SquareExtras {
   /// Appends this many numbers for each square, about the moves that led here.
   int marks = 0;
   void (*write_marks)(const BoardView&, std::vector<float>& out) = nullptr;
+  /// Inputs of its own, which come after all others.
+  std::vector<InputSpec> inputs = {};
+  /// Appends a position to their columns. `sizes` are the batch's, without that position.
+  void (*write_inputs)(const BoardView&, const MoveList&, std::span<Column>, Sizes& sizes) = nullptr;
 };
 
 /// It gives 64 square tokens, a global vector and a list of the legal moves. SquareSettings says

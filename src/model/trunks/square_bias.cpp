@@ -1,17 +1,9 @@
 #include "model/trunks/square_bias.h"
 
-#include "chess/types.h"
 #include "model/layers.h"
 
 namespace hunch {
 namespace {
-
-/// The steps in file and rank from one square to another, each from -7 to 7.
-constexpr int kOffsets = 15 * 15;
-
-constexpr int offset_between(Square from, Square to) {
-  return (rank_of(to) - rank_of(from) + 7) * 15 + file_of(to) - file_of(from) + 7;
-}
 
 /// Heads start out looking along rook lines, diagonals, knight jumps and king steps, in turn.
 float geometry_prior(int64_t element) {

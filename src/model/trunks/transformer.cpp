@@ -49,6 +49,8 @@ Value attack_messages(Graph& graph, const ModelSpec& spec, const std::string& na
   return dense(graph, name + ".receive", received, spec.width, Role::Residual, false);
 }
 
+}  // namespace
+
 Value feed_forward(Graph& graph, const ModelSpec& spec, const std::string& name, Value x) {
   const auto activation =
       static_cast<Activation>(index_of_name("activation", spec.activation, kActivationNames));
@@ -57,8 +59,6 @@ Value feed_forward(Graph& graph, const ModelSpec& spec, const std::string& name,
   if (spec.gated_ffn) hidden = graph.multiply(hidden, dense(graph, name + ".gated", x, width));
   return dense(graph, name + ".down", hidden, spec.width, Role::Residual, spec.biases);
 }
-
-}  // namespace
 
 int64_t inner_width(const ModelSpec& spec) {
   const int64_t least = std::max<int64_t>(1, std::llround(spec.ffn_ratio * spec.width));

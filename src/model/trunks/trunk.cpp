@@ -5,6 +5,14 @@
 #include "model/layers.h"
 
 namespace hunch {
+namespace {
+
+/// x [batch, width], in a shape that can be added to the stream's tokens.
+Value for_each_token(Graph& graph, const Stream& stream, Value x) {
+  return stream.owners ? graph.gather(x, *stream.owners) : per_token(graph, x);
+}
+
+}  // namespace
 
 double depth_factor(const ModelSpec& spec) {
   const int depth = spec.depth * spec.iterations;
@@ -53,7 +61,7 @@ void add_condition(Graph& graph, const std::string& name, Stream& stream) {
   if (!stream.condition) return;
   const Value shift = dense(graph, name + ".condition", *stream.condition,
                             graph.width(stream.tokens), Role::Residual);
-  stream.tokens = graph.add(stream.tokens, per_token(graph, shift));
+  stream.tokens = graph.add(stream.tokens, for_each_token(graph, stream, shift));
 }
 
 void add_branch(Graph& graph, const ModelSpec& spec, Value branch, Stream& stream) {
@@ -71,8 +79,8 @@ Value normalized_tokens(Graph& graph, const ModelSpec& spec, const std::string& 
   const Value bias =
       dense(graph, name + ".beta", *stream.condition, spec.width, Role::Residual, false);
   const Value scaled =
-      graph.multiply(graph.norm(stream.tokens, kind, kNormEpsilon), per_token(graph, gain));
-  return graph.add(scaled, per_token(graph, bias));
+      graph.multiply(graph.norm(stream.tokens, kind, kNormEpsilon), for_each_token(graph, stream, gain));
+  return graph.add(scaled, for_each_token(graph, stream, bias));
 }
 
 }  // namespace hunch

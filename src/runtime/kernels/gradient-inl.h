@@ -196,6 +196,23 @@ inline void add_rows(const float* a, const float* b, size_t rows, size_t width, 
   }
 }
 
+/// `Vectors` of a row's gradient, or fewer values than that if `count` says so.
+template <size_t Vectors>
+HWY_INLINE void embed_gradient_part(const float* d_out, size_t width,
+                                    std::span<const int32_t> indices, size_t count,
+                                    float* d_table) {
+  const size_t last = Vectors == 1 ? count : kLanes;
+  Registers<Vec, Vectors> parts;
+  unrolled<Vectors>([&](size_t v)
+                        HUNCH_INLINE_LAMBDA { parts[v] = load(d_out + v * kLanes, last); });
+  for (const int32_t index : indices) {
+    if (index < 0) continue;
+    unrolled<Vectors>([&](size_t v) HUNCH_INLINE_LAMBDA {
+      add_to(parts[v], d_table + index * width + v * kLanes, last);
+    });
+  }
+}
+
 inline void embed_gradient(const float* d_out, size_t width, const int32_t* indices, size_t rows,
                            size_t slots, float* d_table) {
   if (width == 1 && slots == 1) {
@@ -205,11 +222,14 @@ inline void embed_gradient(const float* d_out, size_t width, const int32_t* indi
     return;
   }
   for (size_t row = 0; row < rows; ++row, indices += slots, d_out += width) {
-    for (size_t slot = 0, used = used_slots(indices, slots); slot < used; ++slot) {
-      if (indices[slot] < 0) continue;
-      float* entry = d_table + indices[slot] * width;
-      for (size_t i = 0; i < width; i += kLanes)
-        add_to(load(d_out + i, width - i), entry + i, width - i);
+    const std::span used(indices, used_slots(indices, slots));
+    for (size_t i = 0; i < width;) {
+      const size_t left = width - i;
+      const size_t vectors = left >= 8 * kLanes ? 8 : left >= 4 * kLanes ? 4 : 1;
+      if (vectors == 8) embed_gradient_part<8>(d_out + i, width, used, left, d_table + i);
+      if (vectors == 4) embed_gradient_part<4>(d_out + i, width, used, left, d_table + i);
+      if (vectors == 1) embed_gradient_part<1>(d_out + i, width, used, left, d_table + i);
+      i += vectors * kLanes;
     }
   }
 }

@@ -24,6 +24,7 @@
 #include <hwy/highway.h>
 
 #include "runtime/kernels/gradient-inl.h"
+#include "runtime/kernels/pairs-inl.h"
 #include "runtime/kernels/sequence-inl.h"
 
 namespace hunch::HWY_NAMESPACE {
@@ -42,6 +43,7 @@ constexpr Kernels kKernels = {
     .narrow = narrow,
     .product = product,
     .attention = attention,
+    .look_up_biases = look_up_biases,
     .norm = norm,
     .activate = activate,
     .add = add,
@@ -56,6 +58,7 @@ constexpr Kernels kKernels = {
                  .activation = activation_gradient,
                  .norm = norm_gradient,
                  .attention = attention_gradient,
+                 .look_up_biases = look_up_biases_gradient,
                  .add_rows = add_rows,
                  .embed = embed_gradient,
                  .scan = scan_gradient},

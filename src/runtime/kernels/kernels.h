@@ -90,6 +90,14 @@ struct Attention {
   size_t last_head = SIZE_MAX;
 };
 
+/// The pairs among one position's first `count` seats.
+struct Pairs {
+  const int32_t* relations;  ///< For each pair, its row in a table [relations, heads].
+  size_t stride;             ///< Of the rows of `relations`.
+  size_t count;
+  size_t heads;
+};
+
 /// Attention takes its queries in blocks of this many, whose scores then stay in the first cache.
 inline constexpr size_t kQueryBlock = 96;
 
@@ -157,6 +165,8 @@ struct GradientKernels {
   /// Writes the first three, and adds to `d_bias` unless that is null.
   void (*attention)(const Attention& attention, const float* d_out, float* d_queries, float* d_keys,
                     float* d_values, float* d_bias);
+  /// Adds each pair's part of `d_bias` [heads, count, count] to its row of `d_table`.
+  void (*look_up_biases)(const Pairs& pairs, const float* d_bias, float* d_table);
   /// out [width] += the sum of the rows of a [rows, width], each times its row of `b` if not null.
   void (*add_rows)(const float* a, const float* b, size_t rows, size_t width, float* out);
   /// Adds each row of `d_out` to the rows of `d_table` that its `slots` indices name.
@@ -178,6 +188,8 @@ struct Kernels {
   void (*narrow)(const Narrowing& narrowing);
   void (*product)(const Product& product);
   void (*attention)(const Attention& attention);
+  /// Writes an attention's bias [heads, count, count].
+  void (*look_up_biases)(const Pairs& pairs, const float* table, float* bias);
 
   /// `gain` and `bias` may be null.
   void (*norm)(const Norm& norm, const float* gain, const float* bias, float* out);

@@ -34,6 +34,10 @@ class Loader {
   void keep_distinct_positions() { mixer_.keep_distinct_positions(encoder_.reads_whole_game()); }
   /// How many positions there are to draw.
   uint64_t positions() const { return mixer_.positions(); }
+  /// How many of the examples before `number` come from the last source.
+  uint64_t draws_of_last_source(uint64_t number) const {
+    return mixer_.draws_of_last_source(number);
+  }
   /// An Error if `steps` loads of `batch` examples, from example `first` on, would repeat a
   /// position. Call keep_distinct_positions() first.
   void require_single_pass(uint64_t first, uint64_t steps, uint64_t batch) const;

@@ -15,6 +15,7 @@ Mixer::Mixer(std::span<const Source> sources, const DataConfig& config, uint64_t
     if (source.selection.positions() == 0) continue;
     samplers_.emplace_back(source.selection, config, seed + (samplers_.size() << 54), weighted,
                            wanted);
+    sampled_.push_back(&source);
     weights.push_back(source.weight);
   }
   turns_.resize(samplers_.size());
@@ -29,7 +30,16 @@ Mixer::Mixer(std::span<const Source> sources, const DataConfig& config, uint64_t
 
 Sampler::Drawn Mixer::draw(uint64_t number, GameRecord& game) const {
   const auto [sampler, earlier] = round_[number % round_.size()];
-  return samplers_[sampler].draw(number / round_.size() * turns_[sampler] + earlier, game);
+  const uint64_t turn = number / round_.size() * turns_[sampler] + earlier;
+  if (!sampled_[sampler]->labels) return samplers_[sampler].draw(turn, game);
+  const int ply = sampled_[sampler]->labels(turn, game);
+  return {ply, game.label_at(ply)};
+}
+
+uint64_t Mixer::draws_of_last_source(uint64_t number) const {
+  const auto begun = std::span(round_).first(number % round_.size());
+  return number / round_.size() * turns_.back() +
+         std::ranges::count(begun, samplers_.size() - 1, &Turn::sampler);
 }
 
 void Mixer::keep_distinct_positions(bool whole_games) {

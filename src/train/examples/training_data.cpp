@@ -45,18 +45,35 @@ void require_player(const std::string& player, const std::deque<Dataset>& datase
 }  // namespace
 
 TrainingData::TrainingData(const DataConfig& config, const fs::path& scratch, int threads,
-                           bool from_copies, std::string_view stored_fingerprint)
+                           bool from_copies, std::string_view stored_fingerprint,
+                           const LabellingConfig& labelling)
     : from_copies_(from_copies),
       predates_identity_(!stored_fingerprint.empty() &&
                          !stored_fingerprint.starts_with(kIdentityPrefix)) {
-  if (config.weights.empty()) add_source(config.paths, 1, config, scratch, threads);
+  if (config.weights.empty() && !config.paths.empty()) add_source(config.paths, 1, config, scratch, threads);
   for (size_t i = 0; i < config.weights.size(); ++i) {
     add_source({&config.paths[i], 1}, config.weights[i], config,
                fs::path(scratch).concat(fmt::format("-{}", i + 1)), threads);
   }
+  if (labelling.is_on())
+    add_games_to_label(labelling, config, fs::path(scratch).concat("-label"), threads);
   if (!config.test.empty()) use_test_set(config, fs::path(scratch).concat("-test"), threads);
   // Two datasets may hold the same game on different sides of their splits.
   if (datasets_.size() > 1) separate_validation(!config.test.empty());
+}
+
+void TrainingData::add_games_to_label(const LabellingConfig& labelling, DataConfig config,
+                                      const fs::path& scratch, int threads) {
+  double others = 0;
+  for (const Source& source : train_) others += source.weight;
+  const double weight = train_.empty() ? 1 : others * labelling.share / (1 - labelling.share);
+  config.filter.labelled = false;
+  add_source(labelling.games, weight, config, scratch, threads);
+}
+
+void TrainingData::draw_labels_from(LabelDraw train, LabelDraw validation) {
+  train_.back().labels = std::move(train);
+  if (validation) validation_.back().labels = std::move(validation);
 }
 
 void TrainingData::use_test_set(const DataConfig& config, const fs::path& scratch, int threads) {
@@ -167,7 +184,7 @@ void TrainingData::add_source(std::span<const std::string> paths, double weight,
   if (validation.games() == 0 && train.rejected().contains("unlabelled")) {
     fail(
         "this preset learns from an engine's labels, and there are none{}; make them with `hunch "
-        "data label GAMES --all-moves -o LABELS`",
+        "data label GAMES --all-moves -o LABELS`, or give the games as --label in place of --data",
         where);
   }
   if (!config.filter.player.empty()) require_player(config.filter.player, datasets_);

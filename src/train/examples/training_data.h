@@ -15,12 +15,17 @@ class TrainingData {
   /// that is there stands for them, though they have changed or gone. An Error if no game is left
   /// to train on. A run that resumes gives the fingerprint() that it stored.
   TrainingData(const DataConfig& config, const fs::path& scratch, int threads,
-               bool from_copies = false, std::string_view stored_fingerprint = {});
+               bool from_copies = false, std::string_view stored_fingerprint = {},
+               const LabellingConfig& labelling = {});
+
+  /// Says where the examples of the games to label come from.
+  void draw_labels_from(LabelDraw train, LabelDraw validation);
 
   /// Lets what was built take the place of earlier copies, and outlast this object.
   void keep_copies();
 
-  /// One source for each path if the paths have weights, and else one for all.
+  /// One source for each path if the paths have weights, and else one for all. Any games to label
+  /// are the last.
   std::span<const Source> train() const { return train_; }
   std::span<const Source> validation() const { return validation_; }
 
@@ -38,6 +43,8 @@ class TrainingData {
   /// Those that a list of paths stands for, with its files built at `scratch`.
   std::vector<const Dataset*> open(std::span<const std::string> paths, const fs::path& scratch,
                                    int threads);
+  void add_games_to_label(const LabellingConfig& labelling, DataConfig config,
+                          const fs::path& scratch, int threads);
   void use_test_set(const DataConfig& config, const fs::path& scratch, int threads);
   /// Takes the games that are trained on out of the validation games, and says how many they are.
   void separate_validation(bool is_test_set);

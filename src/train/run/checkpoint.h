@@ -24,6 +24,8 @@ struct RunState {
 struct Checkpoint {
   RunState run;
   Tensors tensors;
+  /// What LiveLabels keeps, in a run that labels as it goes.
+  std::map<std::string, std::string> labels = {};
 };
 
 void save_checkpoint(Checkpoint checkpoint, const fs::path& path);

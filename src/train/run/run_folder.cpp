@@ -12,13 +12,16 @@ void set_budget(Json& config, int64_t steps, double epochs, double minutes) {
   config["train"].update({{"steps", steps}, {"epochs", epochs}, {"minutes", minutes}});
 }
 
+Json absolute_paths(std::span<const fs::path> given) {
+  Json paths = Json::array();
+  for (const fs::path& path : given)
+    paths.push_back((path == "-" ? path : fs::absolute(path).lexically_normal()).string());
+  return paths;
+}
+
 void apply_flags(const TrainRequest& request, Json& config) {
-  if (!request.data.empty()) {
-    Json& paths = config["data"]["paths"] = Json::array();
-    for (const fs::path& path : request.data) {
-      paths.push_back((path == "-" ? path : fs::absolute(path).lexically_normal()).string());
-    }
-  }
+  if (!request.data.empty()) config["data"]["paths"] = absolute_paths(request.data);
+  if (!request.label.empty()) config["labelling"]["games"] = absolute_paths(request.label);
   if (!request.weights.empty()) config["data"]["weights"] = request.weights;
   if (!request.puzzles.empty()) config["train"]["puzzles"] = fs::absolute(request.puzzles).string();
   if (request.minutes) set_budget(config, 0, 0, *request.minutes);
@@ -50,14 +53,16 @@ void check_change(const std::string& key, const Json& before, const Json& after,
   const auto one_of = [&](std::initializer_list<std::string_view> keys) {
     return std::ranges::find(keys, key) != keys.end();
   };
-  if (key == "data.paths") return;
+  if (one_of({"data.paths", "labelling.games"})) return;
   const bool harmless =
       one_of({"train.steps", "train.epochs", "train.minutes", "train.log_steps",
               "train.validations", "train.validation_positions", "train.checkpoint_seconds",
               "train.puzzles", "train.validation_puzzles", "train.device", "train.micro_batch",
-              "train.by_band", "train.keep_every"});
+              "train.by_band", "train.keep_every", "labelling.engine"});
   const bool fixed =
-      !key.starts_with("train.") || one_of({"train.seed", "train.optimizer", "train.from"});
+      key.starts_with("model.") || key.starts_with("data.") ||
+      one_of({"train.seed", "train.optimizer", "train.from", "labelling.share", "labelling.buffer",
+              "labelling.reuse"});
   if (!harmless && (fixed || !request.change_settings)) {
     fail("{} was started with {} = {}, not {}; choose another folder{}", request.folder.string(),
          key, to_text(before), to_text(after), fixed ? "" : ", or add --change-settings");
@@ -80,16 +85,35 @@ void check_changes(const Json& before, const Json& after, const std::string& pre
 
 RunConfig RunFolder::requested_config(const TrainRequest& request,
                                       const std::optional<Json>& stored) {
-  const bool resuming = stored && fs::exists(checkpoint());
+  if (stored && request.preset.empty())
+    return resolve_config(settings_from(*stored, request, stored));
   const char* usual = request.from.empty() ? "hunch" : "finetune";
-  const Json preset = stored && request.preset.empty()
-                          ? *stored
-                          : load_preset(request.preset.empty() ? usual : request.preset);
+  const std::string name = request.preset.empty() ? usual : request.preset;
+  const Json asked = settings_from(load_preset(name), request, stored);
+
+  // Weights that were trained over squares fit only the preset's form over squares.
+  const auto fits_weights = [&](const Json& config) {
+    const ModelSpec spec = with_defaults(config).model;
+    if (stored && fs::exists(checkpoint()))
+      return write_settings(spec) == write_settings(with_defaults(*stored).model);
+    return !parent_ || equals_ignoring_case(spec.trunk, parent_->spec.trunk);
+  };
+  if (fits_weights(asked)) return resolve_config(asked);
+  const Json over_squares = settings_from(load_preset(name, true), request, stored);
+  if (!fits_weights(over_squares)) return resolve_config(asked);
+  note("these weights have a trunk over squares, so the preset is used in its form over squares");
+  return resolve_config(over_squares);
+}
+
+Json RunFolder::settings_from(const Json& preset, const TrainRequest& request,
+                              const std::optional<Json>& stored) {
+  const bool resuming = stored && fs::exists(checkpoint());
   Json config = write_settings(with_defaults(preset));
   if (stored) {
     const RunConfig before = with_defaults(*stored);
     config["data"]["paths"] = before.data.paths;
     if (request.data.empty()) config["data"]["weights"] = before.data.weights;
+    config["labelling"]["games"] = before.labelling.games;
     config["train"]["seed"] = before.train.seed;
     config["train"]["device"] = before.train.device;
     set_budget(config, before.train.steps, before.train.epochs, before.train.minutes);
@@ -107,7 +131,7 @@ RunConfig RunFolder::requested_config(const TrainRequest& request,
   } else if (!preset.contains("model")) {
     fail("the preset has no [model] table, so it needs --from");
   }
-  return resolve_config(config);
+  return config;
 }
 
 RunFolder::RunFolder(const TrainRequest& request, bool writes) : RunFiles{request.folder} {
@@ -159,7 +183,8 @@ RunFolder::RunFolder(const TrainRequest& request, bool writes) : RunFiles{reques
     if (lengthened && !before.data.curriculum.empty())
       fail("a curriculum depends on the run's length, which therefore cannot change");
     check_changes(write_settings(before), write_settings(config_), "", request);
-    has_its_games_ = request.data.empty() && before.data.paths == config_.data.paths;
+    has_its_games_ = request.data.empty() && before.data.paths == config_.data.paths &&
+                     request.label.empty() && before.labelling.games == config_.labelling.games;
   }
   created_ = !fs::exists(path);
   create_folder(path);

@@ -53,6 +53,9 @@ class RunFolder : public RunFiles {
  private:
   RunFolder() = default;
   RunConfig requested_config(const TrainRequest& request, const std::optional<Json>& stored);
+  /// The preset, under what a run keeps and under the request's flags. It loads the parent.
+  Json settings_from(const Json& preset, const TrainRequest& request,
+                     const std::optional<Json>& stored);
 
   std::optional<Model> parent_;
   RunConfig config_;
