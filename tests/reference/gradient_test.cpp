@@ -51,7 +51,8 @@ class Trial {
   /// Returns the loss.
   double natively(Precision precision, const Kernels& kernels, std::vector<Floats>& gradients,
                   std::optional<uint64_t> seed = {}) {
-    TrainingPlan plan(graph_, precision, std::vector<bool>(graph_.parameters().size()), kernels);
+    TrainingPlan& plan =
+        plan_.emplace(graph_, precision, std::vector<bool>(graph_.parameters().size()), kernels);
     std::vector<float*> sums;
     gradients.assign(graph_.parameters().size(), {});
     for (size_t i = 0; i < gradients.size(); ++i) {
@@ -104,6 +105,7 @@ class Trial {
   Tensors weights_;
   const Batch& batch_;
   std::vector<Floats> d_outputs_;
+  std::optional<TrainingPlan> plan_;  ///< Of the last run, whose outputs it describes.
   Tape tape_;
 };
 

@@ -113,11 +113,11 @@ std::string_view game_bytes(std::string_view bytes) {
 uint64_t game_identity(std::string_view bytes) {
   // Different players often repeat a game that is shorter than this, move for move.
   constexpr int kUniquePlies = 30;
-  static const std::string kUsualStart = Position::start().fen();
+  static const std::string usual_start = Position::start().fen();
   RecordReader reader(bytes);
   GameInfo info;
   const bool has_start = (read_info(LabelBlock::take(reader), reader, info) & HasStart) != 0;
-  const uint64_t start = hash_bytes(fen_without_counters(has_start ? reader.text() : kUsualStart));
+  const uint64_t start = hash_bytes(fen_without_counters(has_start ? reader.text() : usual_start));
   // A lone position is the same with its best move, which is how PGN holds its label.
   if (has_start && info.plies <= 1) return start;
   const uint64_t hash = hash_bytes(reader.take(info.plies * sizeof(Move)), start);
