@@ -59,7 +59,9 @@ class TorchBackend : public Backend {
 
   void update(size_t i, const Change& change) override {
     use_one_torch_thread();
-    const auto& [weight, average, mean, variance] = kept_[i];
+    const at::Tensor& weight = tensor(Kept::Weight, i);
+    const at::Tensor& mean = tensor(Kept::Mean, i);
+    const at::Tensor& variance = tensor(Kept::Variance, i);
     const Optimizer optimizer = setup_.optimizer_of(i);
     const at::Tensor gradient = gradients_[i].mul_(change.gradient_scale);
     minding_memory(advice_, [&] {
@@ -72,7 +74,7 @@ class TorchBackend : public Backend {
                     optimizer == Optimizer::Aurora ? orthogonalize_evenly : orthogonalize);
       }
     });
-    average.lerp_(weight, change.average_rate);
+    tensor(Kept::Average, i).lerp_(weight, change.average_rate);
   }
 
   Metrics evaluate(std::span<const Examples> slices) const override {

@@ -17,12 +17,12 @@ double chance_of(const Prediction& prediction, Move move) {
 }
 
 /// Orders scores, with a quick mate above a slow one.
-int rank_of(Score score) {
+int merit_of(Score score) {
   constexpr int kMate = 1'000'000;
   return score.mate ? (score.value > 0 ? kMate : -kMate) - score.value : score.value;
 }
 
-Score at_most(Score score, Score limit) { return rank_of(score) > rank_of(limit) ? limit : score; }
+Score at_most(Score score, Score limit) { return merit_of(score) > merit_of(limit) ? limit : score; }
 
 std::optional<UsualTime> usual_time(std::span<const MovePrediction> moves) {
   UsualTime time;
@@ -106,7 +106,7 @@ Sweep sweep_ratings(const Predictor& human, const Game& game, const Context& con
 const Candidate& Insight::findable() const {
   const Candidate* best = &*std::ranges::max_element(candidates, {}, &Candidate::p);
   for (const Candidate& other : candidates) {
-    if (other.p >= kFindable && rank_of(other.score) > rank_of(best->score)) best = &other;
+    if (other.p >= kFindable && merit_of(other.score) > merit_of(best->score)) best = &other;
   }
   return candidates[0].p >= kFindable ? candidates[0] : *best;
 }
@@ -155,7 +155,7 @@ Verdict judge_move(const Judge& judge, Insight& before, Move move, const Insight
   const Score score = before_the_move(after.score);
   const bool best = move == before.best_line[0];
   if (!judge.is_engine() && !before.score.mate &&
-      (best || rank_of(score) > rank_of(before.score))) {
+      (best || merit_of(score) > merit_of(before.score))) {
     // The model sees further from the next position, so the game's own course corrects it.
     constexpr double kHindsight = 0.7;
     before.score = {

@@ -1,6 +1,7 @@
 """A UCI engine that counts material, and that crashes or hangs on the searches it is told to.
 
 With FAKE_REMEMBERS set, each score is raised by the number of searches since `ucinewgame`.
+FAKE_POSITIONS names a file to list the positions in.
 """
 
 import os
@@ -35,6 +36,9 @@ def main():
             board = chess.Board(" ".join(words[2:8]))
             for move in words[9:]:
                 board.push_uci(move)
+            if positions := os.environ.get("FAKE_POSITIONS"):
+                with open(positions, "a") as file:
+                    print(board.fen(), file=file)
         elif words[0] in ("go", "setoption"):
             with log.open("a") as file:
                 file.write(line)

@@ -1,8 +1,11 @@
 """Small training runs, and what they leave behind."""
 
 import json
+import subprocess
+import time
 
 import numpy as np
+from safetensors import safe_open
 from safetensors.numpy import load_file
 
 TINY = ["--set", "model.width=16", "model.depth=1", "model.heads=2", "model.policy_width=16"]
@@ -21,3 +24,21 @@ def curve(folder, key="loss"):
 def weight_gap(one, other):
     a, b = (load_file(folder / "model.safetensors") for folder in [one, other])
     return np.sqrt(np.mean(np.concatenate([(a[name] - b[name]).ravel() for name in a]) ** 2))
+
+
+def weights(folder):
+    with safe_open(folder / "model.safetensors", "numpy") as file:
+        return {name: file.get_tensor(name).tobytes() for name in file.keys()}
+
+
+def stop_after(command, folder, lines, stop):
+    """Sends a signal once the log has this many lines."""
+    log = folder / "metrics.jsonl"
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not (
+            log.exists() and log.read_text().count("\n") >= lines
+        ):
+            time.sleep(0.002)
+        process.send_signal(stop)
+        errors = process.communicate()[1]
+    return process.returncode, errors

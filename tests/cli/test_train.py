@@ -6,7 +6,7 @@ import pytest
 import tomllib
 from safetensors import safe_open
 
-from runs import TINY, metrics
+from runs import TINY, metrics, stop_after, weights
 
 
 @pytest.fixture
@@ -15,24 +15,6 @@ def train(pgn):
         return ["train", "--preset", "hunch", "--data", pgn, "-o", folder, *TINY, *more]
 
     return arguments
-
-
-def weights(folder):
-    with safe_open(folder / "model.safetensors", "numpy") as file:
-        return {name: file.get_tensor(name).tobytes() for name in file.keys()}
-
-
-def stop_after(command, folder, lines, stop):
-    """Sends a signal once the log has this many lines."""
-    log = folder / "metrics.jsonl"
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        while process.poll() is None and not (
-            log.exists() and log.read_text().count("\n") >= lines
-        ):
-            time.sleep(0.002)
-        process.send_signal(stop)
-        errors = process.communicate()[1]
-    return process.returncode, errors
 
 
 def test_games_in_and_a_better_model_out(hunch, train, pgn, tmp_path):
@@ -145,3 +127,12 @@ def test_a_folder_of_other_things_is_left_alone(hunch, train, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     assert "notes.txt" in hunch.error(*train(tmp_path, "--steps", 1))
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_weights_over_squares_go_on_with_the_preset_over_squares(hunch, train, pgn, tmp_path):
+    run = tmp_path / "run"
+    hunch.run("train", "--preset", "hunch-squares", "--data", pgn, "-o", run, *TINY, "--steps", 5)
+    assert "resuming from step 5" in hunch.run(*train(run, "--steps", 10)).stderr
+    tuned = hunch.run(*train(tmp_path / "tuned", "--from", run, "--steps", 1))
+    assert "over squares" in tuned.stderr and "afresh" not in tuned.stderr
+    assert "model.width" in hunch.error(*train(run, "model.width=32"))

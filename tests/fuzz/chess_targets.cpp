@@ -6,7 +6,7 @@
 #include "chess/movegen.h"
 #include "chess/notation.h"
 #include "fuzz.h"
-#include "model/encoder.h"
+#include "model/family.h"
 #include "net/lichess.h"
 #include "predict/question.h"
 #include "uci/engine.h"
@@ -38,6 +38,7 @@ void fen(std::string_view input) {
     std::vector<std::unique_ptr<Encoder>> made;
     for (const std::string_view name : encoders().names())
       made.push_back(make_encoder({.encoder = std::string(name)}));
+    made.push_back(make_encoder({.trunk = "pieces"}));
     std::erase_if(made, [](const auto& encoder) { return encoder->reads_whole_game(); });
     return made;
   }();
@@ -97,18 +98,18 @@ void lichess(std::string_view input) {
   }
 }
 
-const bool kAdded =
-    targets().add("fen", {fen,
+const bool kChessTargets =
+    add_target("fen", {fen,
                           [] {
                             return Seeds{std::string(kBusyFen), "8/8/8/1k6/3Pp3/8/8/4KQ2 b - d3",
                                          "4k3/8/8/8/8/8/8/R3K2R w HA - 99 80"};
                           }}) &&
-    targets().add("moves", {moves,
+    add_target("moves", {moves,
                             [] {
                               return Seeds{"9. dxc6 e.p. 0-0 10. b8=Q ♜axb8 11.e1h1, Nf6-d5!? 1-0",
                                            "Nxf7 O-O bxa8(N) hxg2"};
                             }}) &&
-    targets().add("uci", {uci,
+    add_target("uci", {uci,
                           [] {
                             return Seeds{
                                 "uci\nsetoption name UCI_Elo value 1200\nposition startpos moves "
@@ -120,7 +121,7 @@ const bool kAdded =
                                             "searchmoves h3g2\nponderhit\ngo infinite\n",
                                             kBusyFen)};
                           }}) &&
-    targets().add(
+    add_target(
         "request",
         {request,
          [] {
@@ -128,7 +129,7 @@ const bool kAdded =
                R"({"id":1,"moves":["e4"],"elo":[900,2000],"opponent_elo":7,"time_control":"60+1","clock":3.5,"opponent_clock":0,"result":"draw"})",
                fmt::format(R"({{"fen":"{}","moves":"O-O","time_control":180}})", kBusyFen)};
          }}) &&
-    targets().add(
+    add_target(
         "lichess",
         {lichess, [] {
            return Seeds{

@@ -135,24 +135,24 @@ Seeds shard_seeds() {
   return seeds;
 }
 
-const bool kAdded =
-    targets().add("pgn", {text,
+const bool kDataTargets =
+    add_target("pgn", {text,
                           [] {
                             return Seeds{std::string(kGames), std::string("\xFF\xFE"
                                                                           "e\0"
                                                                           "4\0",
                                                                           6)};
                           }}) &&
-    targets().add("puzzles", {text,
+    add_target("puzzles", {text,
                               [] {
                                 return Seeds{std::string(kPuzzles),
                                              "PGN;Moves\r\n\"1. f3\ne5\";g2g4 d8h4\r\n"};
                               }}) &&
-    targets().add(
+    add_target(
         "labels",
         {text,
          [] { return Seeds{std::string(kLabels), "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7;\n"}; }}) &&
-    targets().add("bag", {bag, bag_seeds}) && targets().add("shard", {shard, shard_seeds});
+    add_target("bag", {bag, bag_seeds}) && targets().add("shard", {shard, shard_seeds});
 
 }  // namespace
 }  // namespace hunch::fuzz

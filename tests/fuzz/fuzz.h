@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "model/model.h"
-#include "util/registry.h"
 
 namespace hunch::fuzz {
 
@@ -19,7 +18,8 @@ struct Target {
   Seeds (*seeds)();
 };
 
-Registry<Target>& targets();
+/// Call it in a global's initialiser.
+bool add_target(std::string_view name, Target target);
 
 /// Ends the process unless `condition` holds.
 void require(bool condition, std::string_view rule);

@@ -4,17 +4,23 @@
 
 #include "fuzz.h"
 #include "model/network.h"
+#include "util/registry.h"
 
 namespace hunch::fuzz {
 namespace {
 
 const Target* chosen = nullptr;
 
-}  // namespace
-
 Registry<Target>& targets() {
   static Registry<Target> all("target", {});
   return all;
+}
+
+}  // namespace
+
+bool add_target(std::string_view name, Target target) {
+  targets().add(name, target);
+  return true;
 }
 
 void require(bool condition, std::string_view rule) {

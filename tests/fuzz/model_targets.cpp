@@ -123,9 +123,9 @@ void import(std::string_view input) {
   make_predictor(read, "it")->predict(Game(), {});
 }
 
-const bool kAdded = targets().add("model", {model, model_seeds}) &&
-                    targets().add("lc0", {import<read_maia1>, lc0_seeds}) &&
-                    targets().add("pt", {import<read_maia3>, torch_seeds});
+const bool kModelTargets = add_target("model", {model, model_seeds}) &&
+                    add_target("lc0", {import<read_maia1>, lc0_seeds}) &&
+                    add_target("pt", {import<read_maia3>, torch_seeds});
 
 }  // namespace
 }  // namespace hunch::fuzz

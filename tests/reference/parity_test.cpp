@@ -17,6 +17,7 @@ namespace {
 
 constexpr int kTokens = 7;
 constexpr int kWidth = 12;
+constexpr int kRelations = 11;
 
 Graph blank_graph() {
   return Graph({{"x", {Axis::Batch, kTokens, kWidth}},
@@ -24,18 +25,31 @@ Graph blank_graph() {
                 {"cache", {Axis::Batch, Axis::Sequence, kWidth}},
                 {"tokens", {Axis::Batch, kTokens, 1}, true, 100},
                 {"bag", {Axis::Moves, 3}, true, 9},
-                {"owners", {Axis::Moves}, true}});
+                {"owners", {Axis::Moves}, true},
+                {"piece_rows", {Axis::Pieces}, true},
+                {"seats", {Axis::Batch, kTokens}, true},
+                {"places", {Axis::Pieces}, true},
+                {"relations", {Axis::Batch, kTokens, kTokens}, true}});
 }
 
 Batch blank_batch() {
   Random random(9);
-  Batch batch{{.batch = 2, .moves = 5, .sequence = 4}, std::vector<Column>(6)};
+  Batch batch{{.batch = 2, .moves = 5, .sequence = 4, .pieces = 9}, std::vector<Column>(10)};
   batch.columns[0].floats = random_floats(random, 2 * kTokens * kWidth);
   batch.columns[1].floats = random_floats(random, 2 * kWidth);
   batch.columns[2].floats = random_floats(random, 2 * 4 * kWidth);
   for (int i = 0; i < 2 * kTokens; ++i) batch.columns[3].ints.push_back(random.below(100));
   for (int i = 0; i < 5 * 3; ++i) batch.columns[4].ints.push_back(random.below(10) - 1);
   batch.columns[5].ints = {0, 0, 0, 1, 1};
+  // One position has two pieces, and the other fills every seat.
+  batch.columns[6].ints = batch.columns[8].ints = {0, 1, 7, 8, 9, 10, 11, 12, 13};
+  batch.columns[7].ints = {0, 1, -1, -1, -1, -1, -1, 2, 3, 4, 5, 6, 7, 8};
+  for (const int pieces : {2, kTokens}) {
+    for (int pair = 0; pair < kTokens * kTokens; ++pair) {
+      const bool seated = pair / kTokens < pieces && pair % kTokens < pieces;
+      batch.columns[9].ints.push_back(seated ? random.below(kRelations) : -1);
+    }
+  }
   return batch;
 }
 
@@ -135,6 +149,16 @@ const std::map<std::string, Case>& cases() {
          const Value many = g.reshape(dense(g, "many", x, 15 * 4), {Axis::Batch, 15 * kTokens, 4});
          const Value bias = g.parameter({"bias", {2, 15 * kTokens, 15 * kTokens}});
          return g.attention(many, dense(g, "k", many, 4), dense(g, "v", many, 4), {2, bias});
+       }},
+      {"attention among pieces, with heads that do and do not come in fours",
+       [](Graph& g, Value x) {
+         x = g.gather(x, g.input("piece_rows"));
+         for (const int heads : {3, 4, 6}) {
+           const Value biases = g.parameter({fmt::format("biases {}", heads), {kRelations, heads}});
+           x = g.piece_attention(x, dense(g, "k", x, kWidth), dense(g, "v", x, kWidth), biases,
+                                 {g.input("seats"), g.input("places"), g.input("relations")});
+         }
+         return x;
        }},
       {"recurrent: one block, run again with an embedding for each turn",
        [](Graph& g, Value x) {
@@ -254,7 +278,8 @@ TEST(Parity, EachSwitchOnItsOwn) {
         "time_head=false",    "result_head=false",     "iterations=3",
         "ffn_multiple=64",    "value_head=true",       "action_values=direct",
         "action_values=bins", "biases=true",           "trunk=resnet",
-        "trunk=vit",          "trunk=mamba",           "side_heads=['legal']"}) {
+        "trunk=vit",          "trunk=mamba",           "side_heads=['legal']",
+        "trunk=pieces", "time_width=4"}) {
     SCOPED_TRACE(change);
     const ModelSpec spec = spec_with({change}, plain);
     EXPECT_NE(size(spec), size(plain));

@@ -92,15 +92,15 @@ RunConfig RunFolder::requested_config(const TrainRequest& request,
   const Json asked = settings_from(load_preset(name), request, stored);
 
   // Weights that were trained over squares fit only the preset's form over squares.
-  const auto fits_weights = [&](const Json& config) {
-    const ModelSpec spec = with_defaults(config).model;
-    if (stored && fs::exists(checkpoint()))
-      return write_settings(spec) == write_settings(with_defaults(*stored).model);
-    return !parent_ || equals_ignoring_case(spec.trunk, parent_->spec.trunk);
+  std::optional<ModelSpec> trained;
+  if (parent_) trained = parent_->spec;
+  if (stored && fs::exists(checkpoint())) trained = with_defaults(*stored).model;
+  const auto misfits = [&](const Json& config) {
+    return Json::diff(write_settings(*trained), config["model"]).size();
   };
-  if (fits_weights(asked)) return resolve_config(asked);
+  if (!trained || misfits(asked) == 0) return resolve_config(asked);
   const Json over_squares = settings_from(load_preset(name, true), request, stored);
-  if (!fits_weights(over_squares)) return resolve_config(asked);
+  if (misfits(over_squares) >= misfits(asked)) return resolve_config(asked);
   note("these weights have a trunk over squares, so the preset is used in its form over squares");
   return resolve_config(over_squares);
 }
