@@ -1,6 +1,9 @@
 # HUNCH_SANITIZE: "address", with undefined behaviour and the fuzzers, or "thread".
 
 set(HUNCH_KERNEL_OPTIONS "")
+# Optimising instrumented code takes far longer than these parts of it ever run.
+set(HUNCH_COLD_OPTIONS -O0)
+set(HUNCH_TEST_OPTIONS -O0)
 if(HUNCH_SANITIZE STREQUAL "address")
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link -fno-sanitize-recover=all)
   add_compile_options("-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitize-ignore.txt"

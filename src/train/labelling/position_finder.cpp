@@ -8,9 +8,9 @@ namespace {
 
 /// The games' positions are taken in blocks of this many neighbours, and a model plays on for at
 /// most as many plies.
-constexpr int kBlock = 64;
+constexpr int kBlockPlies = 64;
 
-uint64_t blocks_in(const Selection& games) { return (games.positions() + kBlock - 1) / kBlock; }
+uint64_t blocks_in(const Selection& games) { return (games.positions() + kBlockPlies - 1) / kBlockPlies; }
 
 }  // namespace
 
@@ -33,7 +33,7 @@ uint64_t PositionFinder::take(size_t count, uint64_t first, uint64_t most, const
   uint64_t used = 0;
   while (count > 0 && used < most) {
     // None gives more than a block, so all of these are needed.
-    std::vector<std::vector<Stretch>> made(std::min((count + kBlock - 1) / kBlock, most - used));
+    std::vector<std::vector<Stretch>> made(std::min((count + kBlockPlies - 1) / kBlockPlies, most - used));
     pool_.for_each(made.size(), [&](size_t i) { made[i] = make(first + used + i); });
     used += made.size();
     for (std::vector<Stretch>& stretches : made) {
@@ -59,8 +59,8 @@ size_t PositionFinder::keep_new(Stretch stretch, size_t count) {
 std::vector<Stretch> PositionFinder::read_block(uint64_t number) const {
   const uint64_t blocks = blocks_in(games_);
   const uint64_t first =
-      kBlock * shuffled_index(number % blocks, blocks, Random(seed_, number / blocks).next());
-  const uint64_t end = std::min(first + kBlock, games_.positions());
+      kBlockPlies * shuffled_index(number % blocks, blocks, Random(seed_, number / blocks).next());
+  const uint64_t end = std::min(first + kBlockPlies, games_.positions());
   if (number % 256 == 0) games_.limit_resident_pages();
   std::vector<Stretch> stretches;
   for (uint64_t index = first; index < end;) {
@@ -85,7 +85,7 @@ Stretch PositionFinder::play_on(const Predictor& player, double temperature, Ran
   record.moves.assign(source.moves.begin(), source.moves.begin() + start);
   Game game(record.start);
   game.follow(record.moves, start);
-  const int last = std::min<int>(start + kBlock, kMaxGamePlies);
+  const int last = std::min<int>(start + kBlockPlies, kMaxGamePlies);
   while (game.plies() < last && !game.outcome(true)) {
     stretch.plies.push_back(game.plies());
     const Prediction prediction = player.predict(game, {});
