@@ -17,7 +17,7 @@ case $target in
     if [[ ! -f $folder/libraries/.complete ]]; then
       rm -rf "$folder/libraries"
       micromamba create --yes --prefix "$PWD/$folder/libraries" --platform win-64 \
-        --override-channels -c conda-forge zstd=1.5 zlib=1.3 bzip2=1.0 libcurl=8
+        --override-channels -c conda-forge zstd=1.5 zlib=1.3 bzip2=1.0 libcurl=8 icu
       touch "$folder/libraries/.complete"
     fi
     "${configure[@]}" --toolchain "$PWD/packaging/windows.cmake"

@@ -28,6 +28,7 @@ requirements:
     - cli11 2.7.*
     - cpp-httplib 0.43.*
     - fmt 12.*
+    - icu
     - indicators 2.3.*
     - libboost-headers 1.91.*
     - libcurl 8.*

@@ -2,6 +2,7 @@
 
 hunch_layer(util RUNTIME . EXCEPT "(browser|decompress|launch|open_text|process|progress)\\.cpp$"
             APART "^toml\\.cpp$")
+hunch_layer(encodings USES util COLD)
 hunch_layer(net USES util COLD RUNTIME "^lichess_export")
 hunch_layer(report USES util COLD)
 hunch_layer(chess USES util RUNTIME .)
@@ -21,11 +22,11 @@ hunch_layer(train USES eval)
 hunch_layer(cluster USES torch train COLD OBJECT OWN_HEADERS)
 hunch_layer(sweep USES train COLD)
 hunch_layer(service USES review COLD RUNTIME .)
-hunch_layer(api USES net service train COLD OBJECT RUNTIME . EXCEPT "^loader")
+hunch_layer(api USES encodings net service train COLD OBJECT RUNTIME . EXCEPT "^loader")
 hunch_layer(uci USES play COLD)
 hunch_layer(server USES net service COLD APART "^listener\\.cpp$")
 hunch_layer(bot USES net play COLD)
-hunch_layer(cli USES bot convert server sweep uci COLD APART "^main\\.cpp$")
+hunch_layer(cli USES bot convert encodings server sweep uci COLD APART "^main\\.cpp$")
 hunch_check_order()
 
 # The families register themselves, so every program that uses them, however indirectly, has them all.
@@ -48,6 +49,13 @@ target_include_directories(hunch_api PRIVATE "${PROJECT_SOURCE_DIR}/include")
 
 if(HUNCH_RUNTIME_ONLY)
   return()
+endif()
+
+# ICU is too large to link into the library that stands alone, which therefore reads only UTF-8.
+find_package(ICU REQUIRED COMPONENTS i18n uc)
+target_link_libraries(hunch_encodings PRIVATE ICU::i18n ICU::uc)
+if(NOT HUNCH_PORTABLE)
+  target_compile_definitions(hunch_api PRIVATE HUNCH_HAVE_ICU)
 endif()
 
 if(CURL_FOUND)

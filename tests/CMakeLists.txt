@@ -15,7 +15,7 @@ hunch_join(hunch_test_support all ${support_sources})
 
 hunch_sources(core_tests tests/core)
 add_executable(core-tests ${core_tests})
-target_link_libraries(core-tests PRIVATE hunch_test_support hunch_review hunch_sweep hwy::hwy)
+target_link_libraries(core-tests PRIVATE hunch_test_support hunch_encodings hunch_review hunch_sweep hwy::hwy)
 hunch_join(core-tests all ${core_tests})
 gtest_discover_tests(core-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "-Slow*")
 gtest_discover_tests(core-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "Slow*" PROPERTIES LABELS slow)
@@ -35,7 +35,7 @@ endif()
 # Only Clang can link it. In other builds it is there for clang-tidy.
 hunch_sources(fuzz_sources tests/fuzz)
 add_executable(hunch-fuzz EXCLUDE_FROM_ALL ${fuzz_sources})
-target_link_libraries(hunch-fuzz PRIVATE hunch_bot hunch_convert hunch_service hunch_sweep hunch_uci)
+target_link_libraries(hunch-fuzz PRIVATE hunch_bot hunch_convert hunch_encodings hunch_service hunch_sweep hunch_uci)
 target_link_options(hunch-fuzz PRIVATE -fsanitize=fuzzer)
 hunch_join(hunch-fuzz all ${fuzz_sources})
 
@@ -74,7 +74,7 @@ if(HUNCH_TRAIN)
 else()
   # These are about LibTorch, long runs, the shipped models' quality, the page or installing.
   list(FILTER scripts EXCLUDE REGEX
-       "_(distil|extension|finetune|install|manual|model|python|ranks|sweep|train|web)\\.py$")
+       "_(distil|extension|finetune|install|live_labels|manual|model|python|ranks|sweep|train|web)\\.py$")
   list(APPEND programs HUNCH_TEST_LIGHT=1)
 endif()
 foreach(script IN LISTS scripts)

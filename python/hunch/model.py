@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 from hunch._library import Error, Handle, Text, call, take_text, to_c
 from hunch.batches import Array, encode_with
-from hunch.types import Choice, Context, Prediction, Request
+from hunch.types import Asking, Choice, Context, Prediction, Request
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -40,7 +40,7 @@ class Model:
         return str(call("model_name", self._handle).decode(errors="replace"))
 
     def predict(
-        self, fen: str | None = None, moves: str | Sequence[str] = (), **context: "Unpack[Context]"
+        self, fen: str | None = None, moves: str | Sequence[str] = (), **context: "Unpack[Asking]"
     ) -> Prediction:
         """Every legal move, likeliest first, after `moves` in SAN or UCI are played from `fen`."""
         return cast(Prediction, self.call("predict", {"fen": fen, "moves": moves, **context}))

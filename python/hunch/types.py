@@ -16,7 +16,15 @@ class Context(TypedDict, total=False):
     result: Literal["win", "draw", "loss"] | None
 
 
-class Request(Context, total=False):
+class Asking(Context, total=False):
+    """What a prediction may be asked for besides."""
+
+    model: str | None
+    top: int | None
+    embedding: bool
+
+
+class Request(Asking, total=False):
     fen: str | None
     moves: str | Sequence[str]
 
@@ -54,6 +62,7 @@ class _Identity(TypedDict):
 
 class _Sometimes(TypedDict, total=False):
     outcome: Outcome
+    embedding: list[float]
     illegal_mass: float
     top_is_illegal: bool
 

@@ -42,7 +42,7 @@ ForEach threads_of(const hunch_model* model) {
 /// For a page that fetches the games itself.
 Json lichess_path(const Json& request) {
   const LichessExport wanted = export_for(text_field(request, "source").value_or(""), kUsualGames);
-  return {{"path", wanted.path}, {"what", wanted.what}};
+  return {{"path", wanted.path}, {"what", wanted.what}, {"player", wanted.player}};
 }
 
 Json call(const hunch_model* model, std::string_view name, const Json& request) {

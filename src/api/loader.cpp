@@ -2,6 +2,7 @@
 #include "train/examples/loader.h"
 
 #include "api/tensors.h"
+#include "encodings/icu_decoder.h"
 #include "model/heads/move_heads.h"
 #include "model/tokens/move_tokens.h"
 #include "train/examples/training_data.h"
@@ -130,6 +131,9 @@ hunch_loader* hunch_loader_new(const hunch_encoder* encoder, const char* const* 
                                bool validation, uint64_t seed) {
   return guarded([&] {
     if (count > 0) given(paths, "the list of paths");
+#ifdef HUNCH_HAVE_ICU
+    use_text_decoder(decode_with_icu);
+#endif
     return new hunch_loader(*given(encoder, "the encoder"), {paths, count}, validation, seed);
   });
 }

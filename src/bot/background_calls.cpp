@@ -21,7 +21,7 @@ void BackgroundCalls::work(const std::stop_token& stop) {
 bool BackgroundCalls::attempt(PendingCall& pending) {
   HttpResponse response = {429};
   if (lichess_.pause(pending.call.kind) == 0) response = lichess_.call(pending.call);
-  if (response.uncertain() || response.status == 429) {
+  if (response.uncertain() || (response.status == 429 && !is_limit_on_bot_games(response))) {
     pending.may_have_arrived |= response.uncertain();
     pending.due = pending.age.seconds() +
                   std::max(lichess_.pause(pending.call.kind), back_off(pending.failures++, 10));

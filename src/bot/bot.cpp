@@ -105,30 +105,40 @@ class Bot {
     auto reason = reason_to_decline(event, parts_.config);
     const bool full = std::ssize(games_) + std::ssize(reservations_) + (seeking_ ? 1 : 0) >=
                       parts_.config.concurrency;
-    if (!reason && (full || leaving_ || parts_.lichess.pause("move") > 0)) reason = "later";
+    const bool limited = parts_.lichess.pause("move") > 0 ||
+                         (text_at(event, "/challenge/challenger/title") == "BOT" &&
+                          parts_.lichess.pause(kBotGames) > 0);
+    if (!reason && (full || leaving_ || limited)) reason = "later";
     note(fmt::format("challenge {} from {}: {}", id, quote(challenger),
                      reason ? fmt::format("declined ({})", *reason) : "accepted"));
-    // If the answer does not get through, the challenge gets another when it is sent again.
-    const auto unanswered = [](const HttpResponse& response) {
-      return response.uncertain() || response.status == 429;
-    };
     if (reason) {
-      ask({"decline", fmt::format("/api/challenge/{}/decline", id),
-           encode_form({{"reason", std::string(*reason)}})},
-          60, [this, id, unanswered](const HttpResponse& response) {
-            if (unanswered(response)) answered_.remove(id);
-          });
+      decline(id, *reason);
       return;
     }
     reservations_[id] = {};
     const double patience = parts_.config.connection.rate_limit_seconds + 15;
     ask({"accept", fmt::format("/api/challenge/{}/accept", id)}, patience,
-        [this, id, unanswered](const HttpResponse& response) {
-          if (unanswered(response)) answered_.remove(id);
+        [this, id](const HttpResponse& response) {
+          if (is_limit_on_bot_games(response)) {
+            decline(id, "later");
+          } else {
+            forget_if_unanswered(id, response);
+          }
           if (!reservations_.contains(id)) return;
           reservations_[id] = {.accepted = true};
           if (!response.ok() && !response.uncertain()) reservations_.erase(id);
         });
+  }
+
+  void decline(const std::string& id, std::string_view reason) {
+    ask({"decline", fmt::format("/api/challenge/{}/decline", id),
+         encode_form({{"reason", std::string(reason)}})},
+        60, [this, id](const HttpResponse& response) { forget_if_unanswered(id, response); });
+  }
+
+  /// If the answer does not get through, the challenge gets another when it is sent again.
+  void forget_if_unanswered(const std::string& id, const HttpResponse& response) {
+    if (response.uncertain() || response.status == 429) answered_.remove(id);
   }
 
   void start_game(const std::string& id) {
@@ -167,7 +177,8 @@ class Bot {
   void make_match() {
     if (seeking_ || !games_.empty() || !reservations_.empty()) idle_.restart();
     if (idle_.seconds() < parts_.config.matchmaking.idle_seconds ||
-        parts_.lichess.pause("challenge") > 0 || parts_.lichess.pause("online") > 0)
+        parts_.lichess.pause("challenge") > 0 || parts_.lichess.pause("online") > 0 ||
+        parts_.lichess.pause(kBotGames) > 0)
       return;
     seeking_ = true;
     ask({"online", "/api/bot/online?nb=200", std::nullopt}, 0, [this](const HttpResponse& online) {

@@ -88,6 +88,10 @@ class BotGame {
     } else if (type == ReconnectingStream::kGone) {
       constexpr int kMostMisses = 4;
       gone_ = ++misses_ >= kMostMisses;
+    } else if (type == ReconnectingStream::kRefused) {
+      // Lichess answers so for a game that a bot may not play, and will not change its mind.
+      log(fmt::format("its stream is refused ({}), so it is given up", text_at(event, "/reason")));
+      gone_ = progress_.finished = true;
     } else if (state_ && type == "gameState") {
       take_state(event);
     } else if (state_ && (type == "chatLine" || type == "opponentGone")) {

@@ -26,7 +26,8 @@ struct PlaySettings {
     field("max_wait", max_wait, "The longest wait, in seconds");
     field("reserve_seconds", reserve_seconds, "Of the clock, kept back for lag and faults");
     field("resign", resign, "Resign as a person would");
-    field("takebacks", takebacks, "How many to allow in a casual game");
+    field("takebacks", takebacks,
+          "How many to allow in a casual game, if the account's preferences allow any");
     field("abort_seconds", abort_seconds, "How long to wait for the opponent's first move",
           Range{0.1, 1e6});
     field("greeting", greeting, "Empty for none");

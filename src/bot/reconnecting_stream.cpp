@@ -17,21 +17,31 @@ ReconnectingStream::ReconnectingStream(Lichess& lichess, std::string kind, std::
 
 void ReconnectingStream::work(const std::stop_token& stop) {
   constexpr double kLongestBackOff = 30;
+  // Lichess sends a blank line about every six seconds in a game, and every seven for events.
+  constexpr double kKeepAliveSeconds = 9;
   // A stream that ends sooner than this counts as a failure, so that it is not asked for in a loop.
   constexpr double kLeastLifeSeconds = 2;
   for (int failures = 0; !stop.stop_requested() && !lichess_.unauthorized();) {
     const int number = ++opened_;
     const Stopwatch open;
     const auto unwanted = [&] { return stop.stop_requested() || wanted_ > number; };
+    bool answered = false;
     const HttpResponse response = lichess_.stream(
-        kind_, path_, [&](Json json) { receiver_(std::move(json), number); },
+        kind_, path_,
+        [&](Json json) {
+          answered = true;
+          receiver_(std::move(json), number);
+        },
         [&](double silence) {
-          return unwanted() ||
-                 silence > std::min<double>(lichess_.settings().silence_seconds, longest_wait_);
+          const double affordable =
+              std::max<double>(longest_wait_, answered ? kKeepAliveSeconds : 0);
+          return unwanted() || silence > std::min(lichess_.settings().silence_seconds, affordable);
         });
     if (response.ok() && (unwanted() || open.seconds() > kLeastLifeSeconds)) failures = 0;
     if (response.ok() && unwanted()) continue;
     if (response.status == 404) receiver_({{"type", kGone}}, number);
+    if (response.status == 400)
+      receiver_({{"type", kRefused}, {"reason", response.describe()}}, number);
     if (!stop.stop_requested() && !(response.ok() && response.failure.empty()))
       note(fmt::format("{}: {}; opening it again", path_,
                        response.ok() ? response.failure : response.describe()));

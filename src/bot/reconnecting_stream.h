@@ -12,9 +12,11 @@ namespace hunch {
 class ReconnectingStream {
  public:
   /// Gets each object, with the number of the connection that it came on. A stream that the server
-  /// does not have gives {"type": kGone} each time that it is asked for.
+  /// does not have gives {"type": kGone} each time that it is asked for, and one that it refuses
+  /// with a 400 gives {"type": kRefused}.
   using Receiver = std::function<void(Json, int)>;
   static constexpr std::string_view kGone = "streamGone";
+  static constexpr std::string_view kRefused = "streamRefused";
 
   ReconnectingStream(Lichess& lichess, std::string kind, std::string path, Receiver receiver);
 
@@ -22,7 +24,8 @@ class ReconnectingStream {
   /// connections are newer than this call.
   int reopen() { return wanted_ = opened_ + 1; }
 
-  /// Shortens every wait, for silence or before the next try, to what a clock can afford.
+  /// Shortens the waits for a first answer and before the next try to what a clock can afford. An
+  /// open stream is always given the time between two of Lichess's keep-alives.
   void limit_waits(double seconds) { longest_wait_ = seconds; }
 
  private:

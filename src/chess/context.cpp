@@ -24,6 +24,14 @@ TimeControl TimeControl::parse_or_fail(std::string_view text) {
 
 std::string TimeControl::to_string() const { return fmt::format("{}+{}", base, increment); }
 
+Context for_opponent(Context context) {
+  std::swap(context.elo, context.opponent_elo);
+  std::swap(context.clock, context.opponent_clock);
+  if (context.result && context.result != OwnResult::Draw)
+    context.result = context.result == OwnResult::Win ? OwnResult::Loss : OwnResult::Win;
+  return context;
+}
+
 Speed TimeControl::speed() const {
   const double expected = expected_seconds();
   if (expected < 30) return Speed::UltraBullet;

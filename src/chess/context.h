@@ -58,6 +58,16 @@ struct Context {
   std::optional<double> opponent_clock = {};
   /// The ending to play towards, for the few models that are told one. They take none as a win.
   std::optional<OwnResult> result = {};
+
+  /// A clock that is not given is taken to be like the other. Models learn from pairs of clocks,
+  /// and would read a lone one as a great lead or a great lack of time.
+  void pair_clocks() {
+    if (!clock) clock = opponent_clock;
+    if (!opponent_clock) opponent_clock = clock;
+  }
 };
+
+/// The same game from the other side.
+Context for_opponent(Context context);
 
 }  // namespace hunch

@@ -1,4 +1,5 @@
 // Position's FEN reader and writer.
+#include "chess/fen_text.h"
 #include "chess/position.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -6,6 +7,7 @@
 namespace hunch {
 namespace {
 
+constexpr size_t kFields = 6;
 constexpr std::string_view kCastlingLetters = "KQkq";
 
 int read_counter(std::string_view field, const char* name) {
@@ -103,20 +105,26 @@ void Position::read_en_passant(std::string_view field) {
 Position Position::from_fen(std::string_view fen) {
   if (fen == "startpos") fen = kStartFen;
   try {
-    const auto fields = split_words(fen);
-    if (fields.size() < 4 || fields.size() > 6) {
-      fail("expected 4 or 6 fields, found {}", fields.size());
-    }
+    const std::string plain = plain_fen(fen);
+    std::vector<std::string_view> fields = split_words(plain);
+    if (fields.empty() || fields.size() > kFields)
+      fail("expected up to {} fields, found {}", kFields, fields.size());
+    if (fields[0].starts_with("http")) fail("the link holds no position");
+    fields.resize(kFields, "-");
     Position position;
     position.read_board(fields[0]);
     const std::string turn = to_lower(fields[1]);
-    if (turn != "w" && turn != "b") fail("the side to move must be w or b, not {}", quote(turn));
-    position.turn_ = turn == "w" ? White : Black;
+    if (turn != "w" && turn != "b" && turn != "-")
+      fail("the side to move must be w or b, not {}", quote(turn));
+    // If it is not given, it is White's move unless that cannot be.
+    const bool black_in_check = count(position.pieces(Black, King)) == 1 &&
+                                position.attackers(position.king(Black), White) != 0;
+    position.turn_ = turn == "b" || (turn == "-" && black_in_check) ? Black : White;
     position.check_board();
     position.read_castling(fields[2]);
     position.read_en_passant(fields[3]);
-    if (fields.size() > 4) position.halfmove_clock_ = read_counter(fields[4], "halfmove clock");
-    if (fields.size() > 5)
+    if (fields[4] != "-") position.halfmove_clock_ = read_counter(fields[4], "halfmove clock");
+    if (fields[5] != "-")
       position.move_number_ = std::max(1, read_counter(fields[5], "move number"));
     return position;
   } catch (const Error& error) {

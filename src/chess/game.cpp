@@ -6,6 +6,7 @@
 #include "chess/notation.h"
 #include "util/error.h"
 #include "util/text.h"
+#include "util/unicode.h"
 
 namespace hunch {
 namespace {
@@ -22,14 +23,18 @@ std::string_view to_string(Result result) {
 }
 
 std::optional<Result> parse_result(std::string_view text) {
-  // Word processors turn the hyphen into an en dash.
-  if (text == "1-0" || text == "1–0" || text == "1:0") return Result::WhiteWins;
-  if (text == "0-1" || text == "0–1" || text == "0:1") return Result::BlackWins;
-  if (text == "1/2-1/2" || text == "1/2–1/2" || text == "1/2" || text == "½-½" || text == "½–½" ||
-      text == "\xBD-\xBD" || text == "0.5-0.5") {
+  constexpr size_t kLongest = 16;
+  if (text == "*") return Result::Unknown;
+  if (text.size() < 2 || text.size() > kLongest) return std::nullopt;
+  // It may end a sentence or a quotation, and word processors turn the hyphen into a dash.
+  std::string plain = with_plain_dashes(text.substr(0, text.find_last_not_of(".,!?'\"") + 1));
+  std::ranges::replace(plain, ':', '-');
+  if (plain == "1-0") return Result::WhiteWins;
+  if (plain == "0-1") return Result::BlackWins;
+  if (plain == "1/2-1/2" || plain == "1/2" || plain == "½-½" || plain == "½" ||
+      plain == "0.5-0.5" || plain == "0,5-0,5") {
     return Result::Draw;
   }
-  if (text == "*") return Result::Unknown;
   return std::nullopt;
 }
 
@@ -68,7 +73,7 @@ void Game::follow(std::span<const Move> line, int length) {
 }
 
 void Game::play_text(std::string_view moves) {
-  std::string spaced(moves);
+  std::string spaced = with_plain_spaces(moves);
   std::ranges::replace(spaced, ',', ' ');
   for (const std::string_view word : split_words(spaced)) {
     const std::string_view text = strip_move_number(word);

@@ -6,6 +6,7 @@
 #include "chess/movegen.h"
 #include "util/error.h"
 #include "util/text.h"
+#include "util/unicode.h"
 
 namespace hunch {
 namespace {
@@ -13,17 +14,32 @@ namespace {
 constexpr bool is_file(char c) { return c >= 'a' && c <= 'h'; }
 constexpr bool is_rank(char c) { return c >= '1' && c <= '8'; }
 
+/// The Latin letter that people mean by a figurine, or by a letter that looks the same. 0 for none.
+char latin_letter(char32_t c) {
+  constexpr std::u32string_view kOthers = U"♔♕♖♗♘♙♚♛♜♝♞♟ОоΟο○〇асехХ×";
+  constexpr std::string_view kLatin = "KQRBNPKQRBNPOOOOOOacexxx";
+  const size_t place = kOthers.find(c);
+  return place == std::u32string_view::npos ? '\0' : kLatin[place];
+}
+
+/// Signs such as ± and †, and what chess fonts keep in their place. No figurine is one.
+bool is_sign(char32_t c) {
+  constexpr std::u32string_view kLetterLike = U"°±²³µ·¹÷ƒΔ\uFE0E\uFE0F";
+  const bool symbol = (c >= 0x2010 && c < 0x2C00) || (c >= 0x1F300 && c < 0x1FA00);
+  return (symbol && latin_letter(c) == 0) || kLetterLike.find(c) != std::u32string_view::npos;
+}
+
 /// The letters and digits of a move, which are all that identify it: "Nb1xc3+!" is "Nb1c3".
+/// Anything that is not known to be mere decoration becomes a '?', which no move has.
 class Spelling {
  public:
   explicit Spelling(std::string_view text) {
-    for (size_t i = 0; i < text.size(); ++i) {
-      const char c = text[i];
+    for (std::string_view rest = text; !rest.empty();) {
+      const char32_t character = take_character(rest);
+      const char c = character < 0x80 ? static_cast<char>(character) : latin_letter(character);
       if (is_letter(c) || is_digit(c)) {
         if (to_lower(c) != 'x') append(c);
-      } else if (static_cast<unsigned char>(c) >= 0x80) {
-        append_figurine(text.substr(i));
-      } else if (std::string_view("+#!?-=:./()").find(c) == std::string_view::npos) {
+      } else if (!is_decoration(character)) {
         append('?');
       }
     }
@@ -40,11 +56,10 @@ class Spelling {
     if (size_ < letters_.size()) letters_[size_++] = c;
   }
 
-  /// U+2654 to U+265F. Other symbols, such as long dashes, are decoration.
-  void append_figurine(std::string_view text) {
-    if (text.size() < 3 || !text.starts_with("\xE2\x99")) return;
-    const int index = static_cast<unsigned char>(text[2]) - 0x94;
-    if (index >= 0 && index < 12) append("KQRBNP"[index % 6]);
+  /// In front of a move, a sign may stand for a piece in some font, so it is never passed over.
+  bool is_decoration(char32_t c) const {
+    if (c < 0x80) return std::u32string_view(U"+#!?-=:./(),").find(c) != std::u32string_view::npos;
+    return size_ > 0 && is_sign(c);
   }
 
   std::array<char, 10> letters_{};
@@ -90,8 +105,13 @@ std::optional<Pattern> read_pattern(PieceType piece, std::string_view text) {
   const char file = to_lower(text[text.size() - 2]);
   if (!is_file(file) || !is_rank(text.back())) return std::nullopt;
   pattern.to = square_at(file - 'a', text.back() - '1');
+  const bool in_capitals = text[text.size() - 2] != file;
   text.remove_suffix(2);
   if (!text.empty() && is_file(to_lower(text[0]))) {
+    // In front of a square, a lone capital is some language's piece, as in Cc3 or De4.
+    const bool like_piece = piece == NoPiece && !is_file(text[0]);
+    if (like_piece && (!in_capitals || (text.size() == 1 && to_lower(text[0]) == file)))
+      return std::nullopt;
     pattern.origins &= file_mask(to_lower(text[0]) - 'a');
     text.remove_prefix(1);
   } else if (piece == NoPiece) {
@@ -240,6 +260,34 @@ size_t read_plain_san(const Position& position, std::string_view text, Move& mov
   return length;
 }
 
+bool is_annotation(std::string_view word) {
+  constexpr std::array<std::string_view, 17> kWords = {
+      "n",    "tn", "rr",  "d",    "<d>",       "diagram", "diagramm", "diagramme", "diagrama",
+      "e.p.", "ep", "e.p", "mate", "checkmate", "resigns", "resigned", "draw"};
+  if (word.starts_with('$') ||
+      std::ranges::any_of(kWords, [&](auto known) { return equals_ignoring_case(known, word); })) {
+    // In lower case, a letter on its own is more likely to be what is left of a move.
+    return word.size() > 1 || word[0] != to_lower(word[0]) || word[0] == '$';
+  }
+  while (!word.empty()) {
+    const char32_t c = take_character(word);
+    if (c < 0x80 ? is_letter(static_cast<char>(c)) || is_digit(static_cast<char>(c)) : !is_sign(c))
+      return false;
+  }
+  return true;
+}
+
+bool resembles_move(std::string_view word) {
+  std::string letters;
+  while (!word.empty()) {
+    const char32_t c = take_character(word);
+    letters += c < 0x80 ? static_cast<char>(c) : is_dash(c) ? '-' : latin_letter(c);
+  }
+  const auto square = [](char file, char rank) { return is_file(file) && is_rank(rank); };
+  return std::ranges::adjacent_find(letters, square) != letters.end() ||
+         to_lower(letters).find("o-o") != std::string::npos || letters.starts_with("0-0");
+}
+
 std::string describe(MoveProblem problem, const Position& position, std::string_view text) {
   switch (problem) {
     case MoveProblem::Unreadable: return fmt::format("{} is not a move", quote(text));
@@ -262,9 +310,8 @@ Move parse_move(const Position& position, std::string_view text) {
 std::string_view strip_move_number(std::string_view word) {
   constexpr std::string_view kEllipsis = "\xE2\x80\xA6";
   // A move number never starts with 0, and castling may.
-  while (!word.starts_with('0') && !word.empty() && is_digit(word[0])) {
+  if (!word.starts_with('0'))
     word.remove_prefix(std::ranges::find_if_not(word, is_digit) - word.begin());
-  }
   while (word.starts_with('.') || word.starts_with(kEllipsis)) {
     word.remove_prefix(word[0] == '.' ? 1 : kEllipsis.size());
   }

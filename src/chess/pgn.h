@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "chess/context.h"
 #include "chess/game.h"
 #include "chess/pgn_splitter.h"
 
@@ -22,9 +23,13 @@ struct Evaluation {
 
 struct PgnMove {
   Move move;
-  std::optional<double> clock;     ///< %clk: seconds left after the move.
-  std::optional<double> elapsed;   ///< %emt: seconds spent on it.
+  std::optional<double> clock;     ///< Seconds left after the move, if they can be trusted.
+  std::optional<double> elapsed;   ///< Seconds spent on it, if the file says so.
   std::optional<Evaluation> eval;  ///< %eval: the score after it.
+
+  // What settle_clocks() has to make sense of.
+  bool clock_has_two_parts = false;      ///< So it is m:ss or h:mm.
+  std::optional<double> bare_time = {};  ///< A comment that is nothing but h:mm:ss.
 };
 
 using PgnTags = std::vector<std::pair<std::string, std::string>>;
@@ -36,6 +41,12 @@ struct PgnGame {
   std::vector<PgnMove> moves;
   Result result = Result::Unknown;
   bool has_comments = false;  ///< Without any, no move has a clock or a score.
+  /// By Color, from the tags and the clocks together. They differ in a game at odds of time.
+  std::array<std::optional<TimeControl>, 2> controls = {};
+  Speed speed = Speed::Unknown;
+  /// What was left out or could not be understood, in a game that is kept all the same.
+  std::vector<std::string> warnings = {};
+  uint64_t line = 0;  ///< Where it starts in its file.
 
   /// The value of a tag named in any letter case; empty if there is none.
   std::string_view tag(std::string_view name) const;

@@ -11,22 +11,26 @@ namespace {
 using Kind = PgnToken::Kind;
 
 constexpr size_t kNone = std::string_view::npos;
-constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr std::array<std::string_view, 3> kQuotes = {"\"", "“", "”"};
 
 /// Control characters count as blanks, for the Ctrl-Z and the zeros that end some old files.
 constexpr bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
+/// Markdown's marks, and brackets that close nothing. They part words as a blank does.
+constexpr std::string_view kStrayMarks = "`_\\|]}";
+
 constexpr std::array<bool, 256> kEndsWord = [] {
   std::array<bool, 256> table{};
   for (size_t c = 0; c <= ' '; ++c) table[c] = true;
-  for (const char c : std::string_view("{}()[;$*")) table[c] = true;
+  for (const char c : std::string_view("{()[;$*")) table[c] = true;
+  for (const char c : kStrayMarks) table[c] = true;
   return table;
 }();
 
 constexpr std::array<bool, 256> kIsPlain = [] {
   std::array<bool, 256> table{};
-  for (char c = 0; c < 127; ++c) table[c] = is_blank(c) || is_letter(c) || is_digit(c);
+  for (char c = 0; c < 127; ++c)
+    table[c] = (is_blank(c) && !is_newline(c)) || is_letter(c) || is_digit(c);
   for (const char c : std::string_view(".+#=!?")) table[c] = true;
   return table;
 }();
@@ -68,17 +72,33 @@ size_t PgnLexer::end_of_short_comment(size_t start) const {
   return close == kNone || near.substr(0, close).find('{') != kNone ? kNone : start + 1 + close;
 }
 
+bool PgnLexer::is_stray_mark(size_t at) const {
+  if (text_[at] != '*') return kStrayMarks.find(text_[at]) != kNone;
+  // An asterisk is a result only on its own. Otherwise it is emphasis, or the bullet of a list.
+  const char before = at == 0 ? '\n' : text_[at - 1];
+  const std::string_view after = text_.substr(at + 1, 2);
+  if (!after.empty() && !is_blank(after[0]) && after[0] != '[') return true;
+  if (is_newline(before)) return after.size() == 2 && after[0] == ' ' && !is_blank(after[1]);
+  return !is_blank(before) && before != '}' && before != ')' && before != ']';
+}
+
+bool PgnLexer::starts_line(size_t offset) const {
+  // Only so many marks are looked past, so that a long row of them stays quick.
+  constexpr size_t kMostMarks = 16;
+  for (size_t at = offset; at > 0 && !is_newline(text_[at - 1]); --at) {
+    if (offset - at == kMostMarks || std::string_view(" \t`_*#-=\"").find(text_[at - 1]) == kNone)
+      return false;
+  }
+  return true;
+}
+
 void PgnLexer::skip_blanks() {
   while (at_ < text_.size()) {
     const char c = text_[at_];
-    if (is_blank(c) || c == '\xA0') {
+    if (is_blank(c) || (kEndsWord[static_cast<unsigned char>(c)] && is_stray_mark(at_))) {
       ++at_;
     } else if (c == '%' && (at_ == 0 || is_newline(text_[at_ - 1]))) {
       at_ = line_end(at_);
-    } else if (c == kUtf8Bom[0] && text_.substr(at_).starts_with(kUtf8Bom)) {
-      at_ += kUtf8Bom.size();
-    } else if (c == kNoBreakSpace[0] && text_.substr(at_).starts_with(kNoBreakSpace)) {
-      at_ += kNoBreakSpace.size();
     } else {
       return;
     }
@@ -154,7 +174,6 @@ PgnToken PgnLexer::read_word() {
   const size_t start = at_++;
   while (text_[start] != '*' && at_ < text_.size() &&
          !kEndsWord[static_cast<unsigned char>(text_[at_])]) {
-    if (text_[at_] == kNoBreakSpace[0] && text_.substr(at_).starts_with(kNoBreakSpace)) break;
     ++at_;
   }
   // e8(Q) is a promotion, not a variation.
@@ -179,10 +198,9 @@ PgnToken PgnLexer::next() {
     case '[': {
       if (const size_t quote = opening_quote(start); quote != kNone) return read_tag(quote);
       // Other text in brackets, such as a tag without quotation marks or a bare [%clk], is
-      // passed over like a comment.
+      // passed over like a comment, and so is a bracket that is never closed.
       const size_t close = text_.find_first_of("][\r\n", start + 1);
-      if (close == kNone || text_[close] != ']') return read_word();
-      at_ = close + 1;
+      at_ = (close == kNone || text_[close] != ']' ? start : close) + 1;
       return {Kind::Comment, start, text_.substr(start, at_ - start), {}};
     }
     default: return read_word();

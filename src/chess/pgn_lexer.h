@@ -31,17 +31,21 @@ class PgnLexer {
 
   PgnToken next();
 
-  /// Passes over short comments, and words that can only be moves or their numbers.
+  /// Up to the end of the line, passes over short comments, and words that can only be moves or
+  /// their numbers.
   void skip_plain_words();
   /// `offset` must lie between two tokens.
   void seek(size_t offset) { at_ = offset; }
 
   /// Where the last token ended.
   size_t offset() const { return at_; }
+  size_t line_end(size_t from) const;
+  /// Whether nothing but blanks and marks of layout stands before `offset` on its line.
+  bool starts_line(size_t offset) const;
 
  private:
   void skip_blanks();
-  size_t line_end(size_t from) const;
+  bool is_stray_mark(size_t at) const;
   size_t end_of_short_comment(size_t start) const;
   size_t opening_quote(size_t bracket) const;
   PgnToken read_tag(size_t quote);

@@ -6,6 +6,7 @@
 #include "chess/game.h"
 #include "chess/pgn_lexer.h"
 #include "util/text.h"
+#include "util/unicode.h"
 
 namespace hunch {
 namespace {
@@ -39,10 +40,54 @@ class TagSection {
   size_t count_ = 0;
 };
 
+/// Whether White's first move stands at the start of `text`.
+bool starts_with_move_one(std::string_view text) {
+  if (!text.starts_with("1.")) return false;
+  const std::string_view rest = trim(text.substr(2, 8));
+  return !rest.starts_with('.') && !rest.starts_with("…");
+}
+
+/// Takes off what copying adds to a game: odd spaces, and the marks that quote a mail.
+class CopiedText : public ByteSource {
+ public:
+  explicit CopiedText(std::unique_ptr<ByteSource> source)
+      : source_(in_whole_lines(std::move(source))) {}
+
+  bool cut_off() const override { return source_->cut_off(); }
+
+  bool read(std::string& out) override {
+    const size_t before = out.size();
+    while (out.size() == before && source_->read(out)) {
+      const auto piece = [&] { return std::string_view(out).substr(before); };
+      const auto replace = [&](const std::string& text) { out.replace(before, out.size(), text); };
+      if (ascii_length(piece()) < piece().size()) replace(with_plain_spaces(piece()));
+      if (piece().find('>') != std::string_view::npos) replace(unquoted(piece()));
+    }
+    return out.size() > before;
+  }
+
+ private:
+  static std::string unquoted(std::string_view text) {
+    std::string plain;
+    while (!text.empty()) {
+      const std::string_view marks = text.substr(0, text.find_first_not_of("> \t"));
+      if (marks.find('>') != std::string_view::npos) text.remove_prefix(marks.size());
+      const std::string_view line =
+          text.substr(0, std::ranges::find_if(text, is_newline) - text.begin() + 1);
+      plain += line;
+      text.remove_prefix(line.size());
+    }
+    return plain;
+  }
+
+  std::unique_ptr<ByteSource> source_;
+};
+
 GameEnd find_game_end(std::string_view text) {
   PgnLexer lexer(text);
   TagSection tags;
   bool in_moves = false;
+  std::optional<size_t> first_move;
   int depth = 0;
   while (true) {
     if (in_moves) lexer.skip_plain_words();
@@ -62,10 +107,16 @@ GameEnd find_game_end(std::string_view text) {
       case Kind::CloseVariation: depth = std::max(depth - 1, 0); break;
       case Kind::Word:
         in_moves = true;
-        if (depth == 0 && !is_letter(token.text[0]) && token.text.back() != '.' &&
-            parse_result(token.text)) {
-          return {lexer.offset(), true};
+        if (depth > 0 || is_letter(token.text[0])) break;
+        if (parse_result(token.text)) return {lexer.offset(), true};
+        if (!starts_with_move_one(text.substr(token.start))) break;
+        // Without tags or a result, a game ends where the moves are counted from 1 again.
+        if (first_move && lexer.starts_line(token.start)) {
+          const std::string_view moves = text.substr(*first_move, token.start - *first_move);
+          if (moves.find("2.") != std::string_view::npos || count_lines(moves) > 1)
+            return {token.start, true};
         }
+        if (!first_move) first_move = token.start;
         break;
       case Kind::Comment: break;
     }
@@ -89,6 +140,9 @@ uint64_t count_lines(std::string_view text) {
   const uint64_t feeds = count_of('\n');
   return feeds > 0 ? feeds : count_of('\r');
 }
+
+PgnSplitter::PgnSplitter(std::unique_ptr<ByteSource> source)
+    : source_(std::make_unique<CopiedText>(std::move(source))) {}
 
 void PgnSplitter::read_until(size_t size) {
   if (ended_ || pending().size() >= size) return;

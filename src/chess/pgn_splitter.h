@@ -25,7 +25,8 @@ struct PgnText {
 /// part of reading, which parse_pgn() can then do on many threads.
 class PgnSplitter {
  public:
-  explicit PgnSplitter(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
+  /// The games come with plain spaces, and without the marks that quote a mail.
+  explicit PgnSplitter(std::unique_ptr<ByteSource> source);
 
   std::optional<PgnText> next();
 

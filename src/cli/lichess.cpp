@@ -3,6 +3,7 @@
 #include "bot/bot.h"
 #include "cli/commands.h"
 #include "cli/common/flags.h"
+#include "util/os/system.h"
 #include "util/toml.h"
 
 namespace hunch {
@@ -65,7 +66,7 @@ void run(const LichessFlags& options) {
   }
   // Found out now, rather than after the first game.
   create_folder(config.games_folder);
-  check_output(fs::path(config.games_folder) / ".trial", true);
+  OutputFiles(true).claim(fs::path(config.games_folder) / fmt::format(".trial-{:x}", fresh_seed()));
   if (!account.is_bot) upgrade_account(lichess, account, std::cin);
   run_bot(lichess, account, config, *predictor, options.sampling, options.seed);
 }

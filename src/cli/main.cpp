@@ -4,10 +4,12 @@
 
 #include "cli/commands.h"
 #include "cli/common/output.h"
+#include "encodings/icu_decoder.h"
 #include "train/cluster.h"
 #include "util/os/system.h"
 #include "util/progress.h"
 #include "util/text.h"
+#include "util/unicode.h"
 
 namespace hunch {
 namespace {
@@ -45,15 +47,25 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
   return "hunch: " + message + "\nSee `" + path + " --help`.";
 }
 
-/// CLI11 would read 0800 or 010 as octal.
+/// CLI11 would read 0800 or 010 as octal, and would drop the comma of 1000,1500 or 1,5.
 void read_decimals(CLI::App& command) {
   const auto unpadded = [](std::string text) {
     while (text.size() > 1 && text[0] == '0' && is_digit(text[1])) text.erase(0, 1);
     return text;
   };
+  const auto one_number = [](const std::string& text) -> std::string {
+    const size_t comma = text.find(',');
+    if (comma == std::string::npos) return "";
+    bool grouped = comma > 0 && comma <= 3 && (text.size() - comma) % 4 == 0;
+    for (size_t at = comma; at < text.size(); ++at)
+      grouped &= (text[at] == ',') == ((at - comma) % 4 == 0);
+    return grouped ? "" : quote(text) + " is not one number";
+  };
   for (CLI::Option* option : command.get_options()) {
     const std::string type = option->get_type_name();
     if (type.starts_with("INT") || type.starts_with("UINT")) option->transform(unpadded);
+    if (type.starts_with("INT") || type.starts_with("UINT") || type.starts_with("FLOAT"))
+      option->check(one_number);
   }
   for (CLI::App* subcommand : command.get_subcommands({})) read_decimals(*subcommand);
 }
@@ -79,6 +91,7 @@ std::vector<std::string> words_to_parse() {
 
 int run(int argc, char** argv) {
   prepare_process();
+  use_text_decoder(decode_with_icu);
   program_arguments().assign(argv + std::min(argc, 1), argv + argc);
   CLI::App app("Chess transformers that play without search. With no command, a UCI engine.",
                "hunch");
@@ -120,7 +133,7 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     // LibTorch puts a stack trace after the first line.
     const std::string_view message = error.what();
-    std::cerr << "hunch: " << message.substr(0, message.find('\n')) << '\n';
+    std::cerr << "hunch: " << hunch::printable(message.substr(0, message.find('\n'))) << '\n';
   }
   return hunch::kFailure;
 }

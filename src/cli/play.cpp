@@ -80,7 +80,7 @@ class TerminalGame {
 
  private:
   void show_board() const {
-    print(draw_board(game_, human_, wants_colour(stdout)));
+    print_with_colours(draw_board(game_, human_, wants_colour(stdout)));
     if (control_)
       print(fmt::format("You {}, Hunch {}\n", format_duration(clocks_[human_]),
                         format_duration(clocks_[~human_])));

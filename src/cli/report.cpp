@@ -52,6 +52,10 @@ Table latest_figures(std::span<const RunLog> runs) {
 }
 
 std::vector<RunLog> write_page(const ReportFlags& options) {
+  const bool own = fs::is_regular_file(options.output) &&
+                   read_file(options.output).find(kReportMark) != std::string::npos;
+  OutputFiles outputs(options.overwrite || own, options.runs);
+  AtomicFile& page = outputs.claim(options.output);
   std::vector<RunLog> runs = read_run_logs(options.runs);
   std::string body(kReportMark);
   if (options.watch > 0)
@@ -60,14 +64,11 @@ std::vector<RunLog> write_page(const ReportFlags& options) {
   for (const std::string& metric : logged_metrics(runs)) {
     if (metric.find('@') == std::string::npos) body += overlay(runs, options.x, metric).to_html();
   }
-  write_file_atomically(options.output, html_page("Training curves", body + "</section>"));
+  page.finish_with(html_page("Training curves", body + "</section>"));
   return runs;
 }
 
 void report(const ReportFlags& options) {
-  const bool own = fs::is_regular_file(options.output) &&
-                   read_file(options.output).find(kReportMark) != std::string::npos;
-  check_output(options.output, options.overwrite || own);
   const std::vector<RunLog> runs = write_page(options);
   Json json = {{"report", options.output.string()}};
   for (const RunLog& run : runs)

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/common/flags.h"
 #include "cli/common/output.h"
+#include "data/records/game_record.h"
 #include "net/lichess.h"
 #include "net/lichess_export.h"
 #include "review/collection.h"
@@ -106,11 +107,12 @@ Ratings settle_ratings(const ReviewFlags& options, const Collection& collection)
   return ratings;
 }
 
-void write_output(const fs::path& path, const std::string& text) {
-  if (path == "-") {
+/// To stdout if there is no file.
+void write_output(AtomicFile* file, const std::string& text) {
+  if (file == nullptr) {
     print(text);
   } else {
-    write_file_atomically(path, text);
+    file->finish_with(text);
   }
 }
 
@@ -121,13 +123,18 @@ void run(const ReviewFlags& options) {
       std::ranges::count(std::array{options.json, options.pgn == "-", options.html == "-"}, true);
   if (on_stdout > 1)
     throw CLI::ValidationError("each of --json, --pgn and --html needs a place of its own");
-  const auto file = [](const fs::path& path) { return path == "-" ? fs::path() : path; };
-  check_outputs(file(options.pgn), file(options.html), options.overwrite);
+  OutputFiles outputs(options.overwrite, {options.input, options.model.model});
+  AtomicFile* pgn = options.pgn == "-" ? nullptr : outputs.claim_if_given(options.pgn);
+  AtomicFile* html = options.html == "-" ? nullptr : outputs.claim_if_given(options.html);
   const auto human = open_predictor(options.model);
   if (human->engine_trained())
     fail("{} cannot tell what people play; a review needs a human model", human->name());
   const Collection collection = read_games(options);
   for (const Json& skipped : collection.skipped()) note(wording::skipped_text(skipped));
+  for (const PgnGame& game : collection.games()) {
+    for (const std::string& warning : to_record(game).warnings)
+      note(fmt::format("warning: line {}: {}", game.line, warning));
+  }
   const Ratings ratings = settle_ratings(options, collection);
 
   std::unique_ptr<Predictor> strong;
@@ -148,8 +155,8 @@ void run(const ReviewFlags& options) {
     });
   }();
 
-  if (!options.pgn.empty()) write_output(options.pgn, reviews_to_pgn(reviews));
-  if (!options.html.empty()) write_output(options.html, reviews_to_html(reviews));
+  if (!options.pgn.empty()) write_output(pgn, reviews_to_pgn(reviews));
+  if (!options.html.empty()) write_output(html, reviews_to_html(reviews));
   if (options.json) print_json(reviews);
   if (on_stdout == 0) print(reviews_to_text(reviews, collection.games().size() == 1));
 }

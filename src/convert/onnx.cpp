@@ -198,7 +198,8 @@ class Exporter {
     return inputs.size() > 2 ? out_.node("Add", {y, inputs[2]}) : y;
   }
 
-  /// An empty seat's -1 picks the last piece, and the row of very low biases that is put at the end.
+  /// An empty seat's -1 picks the last piece, and the row of very low biases that is put at the
+  /// end.
   std::string piece_attention(const Node& node) {
     const auto in = [&](size_t operand) { return plain(node.inputs[operand]); };
     const auto seated = [&](size_t operand) { return out_.node("Gather", {in(operand), in(4)}); };

@@ -124,7 +124,8 @@ struct AttentionOptions {
 /// Which pieces belong together, and how they stand to each other. Each position has a fixed number
 /// of seats, which its pieces fill from the first on.
 struct Seating {
-  Value seats;  ///< [batch, seats]: the row of the piece in each seat, or -1. The rows count up by one.
+  Value seats;   ///< [batch, seats]: the row of the piece in each seat, or -1. The rows count up by
+                 ///< one.
   Value places;  ///< [pieces]: each piece's seat, numbered through the batch.
   /// [batch, seats, seats]: for a query and a key, a row of the table of biases. It is -1 if either
   /// seat is empty.

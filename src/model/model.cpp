@@ -133,7 +133,7 @@ Model load_model(const std::string& name_or_path) {
   return model;
 }
 
-void save_model(const Model& model, const fs::path& path) {
+std::string model_bytes(const Model& model) {
   TensorFile file{
       model.weights,
       {{"spec", to_text(stored_spec(model.spec))}, {"training", to_text(model.training)}}};
@@ -149,7 +149,11 @@ void save_model(const Model& model, const fs::path& path) {
     file.metadata["ratings"] = fmt::to_string(fmt::join(model.ratings, " "));
   for (size_t i = 0; i < model.game_sketches.size(); ++i)
     file.blobs[fmt::format("games.{:03}", i)] = model.game_sketches[i];
-  write_file_atomically(path, serialize(std::move(file), kFormat));
+  return serialize(std::move(file), kFormat);
+}
+
+void save_model(const Model& model, const fs::path& path) {
+  write_file_atomically(path, model_bytes(model));
 }
 
 }  // namespace hunch

@@ -63,6 +63,8 @@ Model load_model(const std::string& name_or_path);
 /// From the bytes of a model file. `name` is for messages.
 Model parse_model(std::string_view bytes, const std::string& name);
 
+/// The content of its file.
+std::string model_bytes(const Model& model);
 void save_model(const Model& model, const fs::path& path);
 
 /// The name of the model in a run folder.

@@ -45,7 +45,8 @@ class Download::Reader : public ByteSource {
   Download& d_;
 };
 
-Download::Download(std::unique_ptr<Resource> resource, RetrySettings settings, std::string missing)
+Download::Download(std::unique_ptr<Resource> resource, RetrySettings settings,
+                   std::function<std::string()> missing)
     : resource_(std::move(resource)), settings_(settings), missing_(std::move(missing)) {}
 
 std::unique_ptr<ByteSource> Download::bytes() {
@@ -106,7 +107,7 @@ void Download::fetch(const std::stop_token& stop) {
       }
     }
     if (stop.stop_requested() || interrupted()) continue;
-    if (response.status == 404) fail("{} (404 from {})", missing_, name);
+    if (response.status == 404) fail("{} (404 from {})", missing_(), name);
     if (!worth_retrying(response)) fail("cannot download {}: {}", name, cause_of(response));
     if (progressed) failures = 0;
 

@@ -51,8 +51,9 @@ std::unique_ptr<Resource> lichess_games(std::string url, std::string token);
 
 class Download {
  public:
-  /// `missing` is the message for a 404.
-  Download(std::unique_ptr<Resource> resource, RetrySettings settings, std::string missing);
+  /// `missing` gives the message for a 404.
+  Download(std::unique_ptr<Resource> resource, RetrySettings settings,
+           std::function<std::string()> missing);
 
   /// Reads from this object. If it gives up or is interrupted before the first byte, that is an
   /// Error. After it, the bytes end early, as a file that was cut off does.
@@ -72,7 +73,7 @@ class Download {
 
   std::unique_ptr<Resource> resource_;
   RetrySettings settings_;
-  std::string missing_;
+  std::function<std::string()> missing_;
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;

@@ -9,6 +9,11 @@
 
 namespace hunch {
 
+bool is_limit_on_bot_games(const HttpResponse& response) {
+  return response.status == 429 &&
+         text_at(json_or_null(response.body), "/ratelimit/key") == "bot.vsBot.day";
+}
+
 Lichess::Lichess(std::string url, std::string token, ConnectionSettings settings)
     : url_(server_address(std::move(url))), token_(std::move(token)), settings_(settings) {}
 
@@ -34,7 +39,7 @@ void Lichess::note_limit(const std::string& kind, const HttpResponse& response) 
   // A stream may have been opened long before the limit was met.
   if (response.ok() && !kind.ends_with("stream")) limits_.erase(kind);
   if (response.status != 429) return;
-  RateLimit& limit = limits_[kind];
+  RateLimit& limit = limits_[is_limit_on_bot_games(response) ? kBotGames : kind];
   constexpr double kLongestPause = 86'400;
   if (clock_.seconds() > limit.until + 2 * settings_.rate_limit_seconds) limit.in_a_row = 0;
   const double usual = settings_.rate_limit_seconds * std::min(10.0, std::exp2(limit.in_a_row++));

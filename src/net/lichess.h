@@ -28,6 +28,12 @@ struct ConnectionSettings {
   }
 };
 
+/// The kind of pause for Lichess's daily limit on games between bots, whichever call met it.
+inline constexpr const char* kBotGames = "games against bots";
+
+/// Whether a 429 is for that limit, and so says nothing about other calls of its kind.
+bool is_limit_on_bot_games(const HttpResponse& response);
+
 struct LichessCall {
   /// Calls of one kind share their pause after a 429.
   std::string kind;

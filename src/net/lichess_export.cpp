@@ -54,7 +54,7 @@ LichessExport export_for(std::string_view source, int most) {
   return {fmt::format("/api/games/user/{}?max={}&clocks=true&perfType=ultraBullet,bullet,blitz,"
                       "rapid,classical,correspondence",
                       name, most),
-          "player " + quote(name)};
+          "player " + quote(name), std::string(name)};
 }
 
 bool is_lichess_link(std::string_view text) { return path_of_link(trim(text)).has_value(); }

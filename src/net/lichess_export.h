@@ -22,11 +22,16 @@ inline constexpr int kUsualGames = 20;
 
 struct LichessExport {
   std::string path;
-  std::string what;  ///< For messages.
+  std::string what;         ///< For messages.
+  std::string player = {};  ///< Empty for a single game.
 };
 
 /// What export_games() asks the server for.
 LichessExport export_for(std::string_view source, int most);
+
+/// Why a player's games came as a 404, which Lichess also answers to a program that it takes for a
+/// crawler. It asks `server` for the player.
+std::string why_no_games(const std::string& server, const std::string& player);
 
 /// As PGN with clocks: one game from its link, or the newest `most` from a user's name or link.
 /// Only an id or a name is taken from `source`; the request always goes to `server`.

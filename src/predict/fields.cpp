@@ -40,6 +40,13 @@ std::optional<int> rating_field(const Json& request, const char* key) {
   return rating ? std::optional(static_cast<int>(std::lround(*rating))) : std::nullopt;
 }
 
+std::optional<bool> flag_field(const Json& request, const char* key) {
+  const Json* value = find_field(request, key);
+  if (value == nullptr) return std::nullopt;
+  if (!value->is_boolean()) fail("{} must be true or false, not {}", key, quote(to_text(*value)));
+  return value->get<bool>();
+}
+
 std::optional<std::string> text_field(const Json& request, const char* key) {
   const Json* value = find_field(request, key);
   return value == nullptr ? std::nullopt : std::optional(as_text(*value, key));

@@ -18,6 +18,7 @@ const Json* find_field(const Json& request, const char* key);
 std::optional<double> number_field(const Json& request, const char* key, Range range);
 std::optional<int> whole_field(const Json& request, const char* key, Range range);
 std::optional<int> rating_field(const Json& request, const char* key);
+std::optional<bool> flag_field(const Json& request, const char* key);
 std::optional<std::string> text_field(const Json& request, const char* key);
 
 /// `what` names the value in the error.

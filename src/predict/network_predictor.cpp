@@ -114,6 +114,7 @@ class NetworkPredictor : public Predictor {
       predictions[i].moves.clear();
       for (const Move move : moves) predictions[i].moves.push_back({move});
       Context context = engine_trained_ ? Context{} : queries[i].context;
+      context.pair_clocks();
       if (!context.result) context.result = told_;
       if (!moves.empty()) encoder_->append(game, context, moves, batch);
     }
@@ -160,6 +161,9 @@ class NetworkPredictor : public Predictor {
   void read_moves(const Outputs& outputs, size_t first, const Query& query,
                   std::span<MovePrediction> moves) const {
     constexpr double kLeastLogit = -300;
+    Context context = query.context;
+    context.pair_clocks();
+    const double longest_think = std::min(think_scale(context), context.clock.value_or(HUGE_VAL));
     for (size_t i = 0; i < moves.size(); ++i) {
       double logit = policy_ ? outputs[*policy_][first + i] : 0;
       if (action_values_) {
@@ -172,7 +176,7 @@ class NetworkPredictor : public Predictor {
       moves[i].p = std::exp(std::max(logit, kLeastLogit));
       if (!time_) continue;
       const float* head = outputs[*time_].data() + 2 * (first + i);
-      moves[i].think.emplace(head[0], head[1], think_scale(query.context));
+      moves[i].think.emplace(head[0], head[1], longest_think);
     }
     normalize_and_sort(moves);
     for (MovePrediction& move : moves) move.p_play = move.p;

@@ -43,6 +43,7 @@ Request read_request(const Json& json, int max_plies,
   context.opponent_elo = rating_field(json, "opponent_elo").value_or(*context.elo);
   context.clock = number_field(json, "clock", {0, kLongestClock});
   context.opponent_clock = number_field(json, "opponent_clock", {0, kLongestClock});
+  context.pair_clocks();
   if (const Json* control = find_field(json, "time_control")) {
     const std::string text =
         control->is_number() ? to_text(*control) : as_text(*control, "time_control");

@@ -17,14 +17,11 @@ void move_into(Json& object, Json more) {
 
 }  // namespace
 
-void Detail::trim(Prediction& prediction) const {
-  if (top > 0 && top < std::ssize(prediction.moves)) prediction.moves.resize(top);
-  if (!embedding) prediction.embedding.clear();
-}
-
-Question::Question(const Json& json, int max_plies,
-                   std::initializer_list<std::string_view> more_keys)
-    : echo_(echo_of(json)) {
+Question::Question(const Json& json, int max_plies) : echo_(echo_of(json)) {
+  const std::initializer_list<std::string_view> more_keys = {"model", "top", "embedding"};
+  model_ = text_field(json, "model");
+  top_ = whole_field(json, "top", {1, 1000});
+  embedding_ = flag_field(json, "embedding").value_or(false);
   const Json* ratings = find_field(json, "elo");
   listed_ = ratings != nullptr && ratings->is_array();
   if (!listed_) {
@@ -52,10 +49,14 @@ std::vector<Query> Question::queries() const {
   return queries;
 }
 
-Json Question::answer(const Predictor& predictor, std::span<Prediction> predictions,
-                      const Detail& detail) const {
+void Question::trim(Prediction& prediction) const {
+  if (top_ && *top_ < std::ssize(prediction.moves)) prediction.moves.resize(*top_);
+  if (!embedding_) prediction.embedding.clear();
+}
+
+Json Question::answer(const Predictor& predictor, std::span<Prediction> predictions) const {
   Json json = echo_;
-  for (Prediction& prediction : predictions) detail.trim(prediction);
+  for (Prediction& prediction : predictions) trim(prediction);
   if (listed_) {
     json["fen"] = game_.position().fen();
     for (size_t i = 0; i < contexts_.size(); ++i) {
@@ -70,10 +71,10 @@ Json Question::answer(const Predictor& predictor, std::span<Prediction> predicti
   return json;
 }
 
-Json Question::ask(const Predictor& predictor, const Detail& detail) const {
+Json Question::ask(const Predictor& predictor) const {
   std::vector<Prediction> predictions(contexts_.size());
   predictor.predict(queries(), predictions);
-  return answer(predictor, predictions, detail);
+  return answer(predictor, predictions);
 }
 
 Json write_refusal(const Json& request, const Error& error) {

@@ -51,7 +51,7 @@ Collection::Collection(std::unique_ptr<ByteSource> source, const GameChoice& sel
     } else {
       games_.push_back(std::move(*game));
       numbers_.push_back(number);
-      texts_.push_back(to_utf8(trim(text->text)));
+      texts_.emplace_back(trim(text->text));
     }
   }
   if (!games_.empty()) {

@@ -34,7 +34,9 @@ Judgement judge_loss(double loss) {
 }
 
 Judgement judge_scores(Score before, Score after) {
-  if (!before.mate && !after.mate) return judge_loss(win_chance(before) - win_chance(after));
+  // Unlike its accuracy, Lichess's advice takes scores beyond ten pawns as they are.
+  if (!before.mate && !after.mate)
+    return judge_loss(win_chance(before.value) - win_chance(after.value));
   const bool had_mate = before.mate && before.value > 0;
   const bool gets_mated = after.mate && after.value < 0;
   if (had_mate && gets_mated) return Judgement::Blunder;

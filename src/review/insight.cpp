@@ -22,7 +22,9 @@ int merit_of(Score score) {
   return score.mate ? (score.value > 0 ? kMate : -kMate) - score.value : score.value;
 }
 
-Score at_most(Score score, Score limit) { return merit_of(score) > merit_of(limit) ? limit : score; }
+Score at_most(Score score, Score limit) {
+  return merit_of(score) > merit_of(limit) ? limit : score;
+}
 
 std::optional<UsualTime> usual_time(std::span<const MovePrediction> moves) {
   UsualTime time;
@@ -79,12 +81,6 @@ std::vector<Move> moves_worth_showing(const MoveList& legal, const Prediction& o
 }
 
 }  // namespace
-
-Context for_opponent(Context context) {
-  std::swap(context.elo, context.opponent_elo);
-  std::swap(context.clock, context.opponent_clock);
-  return context;
-}
 
 Sweep sweep_ratings(const Predictor& human, const Game& game, const Context& context) {
   std::array<Query, kLadder.size()> queries;

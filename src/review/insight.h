@@ -13,9 +13,6 @@ namespace hunch {
 /// "Players a little stronger" are rated this much higher.
 inline constexpr int kStronger = 300;
 
-/// The same ratings and clocks, as the other side sees them.
-Context for_opponent(Context context);
-
 /// The chance of each legal move, in the order of MoveList, at each rating of the ladder.
 using Sweep = std::vector<ByRating>;
 

@@ -82,6 +82,7 @@ class GameReview {
                  {"ratings", kLadder}};
     json.update(write_identity(reviewer_.human));
     for (const Color color : kColors) json[kColorKeys[color]] = write_player(color, moves);
+    if (!record_.warnings.empty()) json["warnings"] = record_.warnings;
     json["lessons"] = lessons();
     json["moves"] = std::move(moves);
     json["positions"] = std::move(positions);
@@ -136,9 +137,15 @@ class GameReview {
 
   Json write_time(size_t ply) const {
     auto spent = record_.think_seconds(static_cast<int>(ply));
-    if (!spent && ply >= 2) spent = pgn_.moves[ply].elapsed;
+    if (ply >= 2 && pgn_.moves[ply].elapsed) spent = pgn_.moves[ply].elapsed;
     const auto& usual = insights_[ply].usual_time;
-    if (!spent || !usual) return nullptr;
+    if (!spent) return nullptr;
+    if (!usual)
+      return {{"spent", rounded(*spent)},
+              {"expected", nullptr},
+              {"low", nullptr},
+              {"high", nullptr},
+              {"advice", nullptr}};
     const bool costly = verdicts_[ply].judgement >= Judgement::Mistake;
     Json advice;
     if (costly && clock_share(ply).value_or(1) < kClockBands[2].from) {
@@ -255,8 +262,14 @@ Json Reviewer::explore(const Game& game, const Context& context) const {
 std::optional<FileRating> rating_in(const PgnGame& game, Color color) {
   const auto written = game.rating(color);
   if (!written) return std::nullopt;
-  const bool converted = to_lower(game.tag("Site")).find("chess.com") != std::string::npos;
-  const auto control = TimeControl::parse(game.tag("TimeControl"));
+  // Collections of tournament games name chess.com too, for events that it hosted or relayed. They
+  // give FIDE's ratings, and real names or FIDE's numbers, which no game between accounts has.
+  const std::string site = to_lower(game.tag("Site"));
+  const bool from_fide = site.ends_with(" int") || !game.tag("WhiteFideId").empty() ||
+                         !game.tag("BlackFideId").empty() ||
+                         game.tag(color_name(color)).find(',') != std::string_view::npos;
+  const bool converted = site.find("chess.com") != std::string::npos && !from_fide;
+  const auto& control = game.controls[color];
   // On chess.com, a game of ten minutes or more is rapid.
   const bool blitz = control && control->expected_seconds() < 600;
   return FileRating{*written, converted ? lichess_from_chess_com(*written, blitz) : *written,

@@ -11,8 +11,8 @@ size_t bias_size(const StepView& s) {
   return padded(s.node.size * s.last_dim(Seats) * s.last_dim(Seats));
 }
 
-/// One position's pieces as plain attention, with the bias of each pair looked up. The scratch space
-/// holds that bias, then room for its gradient, then what the kernel needs.
+/// One position's pieces as plain attention, with the bias of each pair looked up. The scratch
+/// space holds that bias, then room for its gradient, then what the kernel needs.
 struct SeatedPieces {
   SeatedPieces(const StepView& s, const Kernels& kernels, size_t position, float* scratch) {
     const size_t seats = s.last_dim(Seats);

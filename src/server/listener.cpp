@@ -10,24 +10,30 @@
 #include <system_error>
 #include <thread>
 
+#include "util/os/system.h"
 #include "util/sleep.h"
 #include "util/text.h"
 
 namespace hunch {
 namespace {
 
-/// Starts a thread whenever a connection would otherwise wait. The library's own pool can leave one
-/// queued behind a connection that stays open, if both arrive before an idle thread wakes.
+/// Whether this thread's connection came when the server had as many as it takes.
+thread_local bool is_one_too_many = false;
+
+/// Gives each connection a thread at once. The library's own pool can leave one queued behind a
+/// connection that stays open. Some more than `most` are kept for long enough to be told that
+/// the server is full, and any beyond those are closed.
 class ConnectionThreads : public httplib::TaskQueue {
  public:
   explicit ConnectionThreads(size_t most) : most_(most) {}
 
   bool enqueue(std::function<void()> connection) override {
     const std::scoped_lock lock(mutex_);
-    if (waiting_.size() >= most_) return false;
-    waiting_.push_back(std::move(connection));
-    if (++open_ > threads_.size() && threads_.size() < most_)
-      threads_.emplace_back([this] { work(); });
+    const bool refused = served_ == most_;
+    if (refused && refused_ == kMostRefusedConnections) return false;
+    ++(refused ? refused_ : served_);
+    waiting_.emplace_back(std::move(connection), refused);
+    if (served_ + refused_ > threads_.size()) threads_.emplace_back([this] { work(); });
     arrived_.notify_one();
     return true;
   }
@@ -47,23 +53,33 @@ class ConnectionThreads : public httplib::TaskQueue {
     while (true) {
       arrived_.wait(lock, [&] { return closing_ || !waiting_.empty(); });
       if (waiting_.empty()) return;
-      const std::function<void()> connection = std::move(waiting_.front());
+      const auto [connection, refused] = std::move(waiting_.front());
       waiting_.pop_front();
       lock.unlock();
+      is_one_too_many = refused;
       connection();
       lock.lock();
-      --open_;
+      --(refused ? refused_ : served_);
     }
   }
 
   size_t most_;
   std::mutex mutex_;
   std::condition_variable arrived_;
-  std::deque<std::function<void()>> waiting_;
-  size_t open_ = 0;
+  std::deque<std::pair<std::function<void()>, bool>> waiting_;
+  size_t served_ = 0;
+  size_t refused_ = 0;
   bool closing_ = false;
   std::vector<std::jthread> threads_;
 };
+
+Reply full_reply(int connections) {
+  Reply reply = error_reply(
+      503,
+      fmt::format("the server is at its limit of {} connections; try again shortly", connections));
+  reply.headers.emplace_back("Retry-After", "1");
+  return reply;
+}
 
 std::string too_large(size_t limit) {
   return fmt::format("the request is larger than the limit of {} bytes", with_commas(limit));
@@ -131,6 +147,7 @@ int bind(httplib::Server& server, const ListenerSettings& settings) {
 void listen(const ListenerSettings& settings, const std::function<Reply(const Call&)>& answer,
             const std::function<bool()>& should_stop, const std::function<void(int)>& listening) {
   using Handled = httplib::Server::HandlerResponse;
+  allow_many_open_files();
   httplib::Server server;
   server.new_task_queue = [&] { return new ConnectionThreads(settings.connections); };
   server.set_tcp_nodelay(true).set_keep_alive_max_count(100'000).set_read_timeout(15);
@@ -145,11 +162,18 @@ void listen(const ListenerSettings& settings, const std::function<Reply(const Ca
   };
   server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
     if (has_route(request)) return Handled::Unhandled;
-    send(answer(call_of(request, [] { return ""; })), response);
+    send(is_one_too_many ? full_reply(settings.connections)
+                         : answer(call_of(request, [] { return ""; })),
+         response);
     return Handled::Handled;
   });
   server.Post(".*", [&](const httplib::Request& request, httplib::Response& response,
                         const httplib::ContentReader& reader) {
+    if (is_one_too_many) {
+      reader([](const char*, size_t) { return true; });
+      send(full_reply(settings.connections), response);
+      return;
+    }
     const auto body = [&] { return read_body(request, response, reader, settings.max_body); };
     send(answer(call_of(request, body)), response);
   });
@@ -166,7 +190,7 @@ void listen(const ListenerSettings& settings, const std::function<Reply(const Ca
 
   // A client that never pauses would otherwise keep its connection, and the server, for ever.
   server.set_post_routing_handler([&](const httplib::Request&, httplib::Response& response) {
-    if (should_stop() && response.headers.erase("Keep-Alive") > 0)
+    if ((should_stop() || is_one_too_many) && response.headers.erase("Keep-Alive") > 0)
       response.set_header("Connection", "close");
   });
 

@@ -5,11 +5,14 @@
 
 namespace hunch {
 
+/// Beyond this many connections that wait for their 503, a new one is closed at once.
+inline constexpr size_t kMostRefusedConnections = 2048;
+
 struct ListenerSettings {
   std::string host;
   int port;  ///< 0 for any.
   size_t max_body;
-  /// Each has a thread while it is open. More wait for one to close.
+  /// Each has a thread while it is open. More get a 503.
   int connections;
 };
 

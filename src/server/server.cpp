@@ -10,11 +10,13 @@ void serve(const ServerSettings& settings, const std::function<bool()>& should_s
            const std::function<void(const std::string&)>& listening) {
   settings.access.check_settings();
   Api api(settings);
-  // More connections than the queues hold, so that a full queue can still say so.
+  // By default, more connections than the queues hold, so that a full queue can still say so.
   constexpr int kSpareConnections = 384;
-  const ListenerSettings where{
-      settings.host, settings.port, static_cast<size_t>(settings.limits.max_body),
-      settings.limits.max_queue + 2 * settings.limits.max_reviews + kSpareConnections};
+  const Limits& limits = settings.limits;
+  const ListenerSettings where{settings.host, settings.port, static_cast<size_t>(limits.max_body),
+                               limits.max_connections > 0
+                                   ? limits.max_connections
+                                   : limits.max_queue + 2 * limits.max_reviews + kSpareConnections};
   listen(
       where, [&](const Call& call) { return api.answer(call); }, should_stop,
       [&](int port) {

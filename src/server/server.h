@@ -17,6 +17,7 @@ struct Limits {
   int max_plies = 1200;
   int max_queue = 128;
   int max_reviews = 8;
+  int max_connections = 0;
 
   void fields(auto&& field) {
     field("max_body", max_body, "Bytes in a request (default: 4 MiB)", Range{1});
@@ -24,6 +25,8 @@ struct Limits {
     field("max_queue", max_queue, "Requests in hand at once, but for reviews (default: 128)",
           Range{1, 4096});
     field("max_reviews", max_reviews, "Reviews in hand at once (default: 8)", Range{1, 256});
+    field("max_connections", max_connections,
+          "Open at once (default: 384 more than the queues hold, which makes 528)", Range{1, 8000});
   }
 };
 

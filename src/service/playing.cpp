@@ -15,10 +15,6 @@ namespace {
 /// The ratings at which models/human.md finds that it errs about as people do.
 constexpr std::array kVouchedRatings = {1000, 2200};
 
-Detail read_detail(const Json& request) {
-  return {whole_field(request, "top", {1, 1000}).value_or(0)};
-}
-
 /// Several questions for one model, which it gets in one batch.
 struct ModelBatch {
   const Predictor* model;
@@ -62,8 +58,7 @@ Json Service::models() const {
 }
 
 Json Service::predict(const Json& request) const {
-  const auto read = [&](const Json& json) { return Question(json, max_plies, {"model", "top"}); };
-  if (!request.is_array()) return read(request).ask(model_for(request), read_detail(request));
+  if (!request.is_array()) return Question(request, max_plies).ask(model_for(request));
 
   const auto check_size = [](size_t size) {
     if (size > kMostQueries) fail("a request may ask for at most {} predictions", kMostQueries);
@@ -72,7 +67,6 @@ Json Service::predict(const Json& request) const {
   struct Item {
     size_t index;
     Question question;
-    Detail detail;
     ModelBatch* group;
     size_t first = 0;
     size_t count = 0;
@@ -85,7 +79,7 @@ Json Service::predict(const Json& request) const {
   for (size_t i = 0; i < request.size(); ++i) {
     answers.push_back(nullptr);
     try {
-      items.push_back({i, read(request[i]), read_detail(request[i]),
+      items.push_back({i, Question(request[i], max_plies),
                        &*std::ranges::find(groups, &model_for(request[i]), &ModelBatch::model)});
     } catch (const Error& error) {
       answers[i] = write_refusal(request[i], error);
@@ -104,8 +98,7 @@ Json Service::predict(const Json& request) const {
   }
   for (const Item& item : items) {
     answers[item.index] = item.question.answer(
-        *item.group->model, std::span(item.group->predictions).subspan(item.first, item.count),
-        item.detail);
+        *item.group->model, std::span(item.group->predictions).subspan(item.first, item.count));
   }
   return answers;
 }

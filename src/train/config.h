@@ -94,7 +94,8 @@ struct LabellingConfig {
     field("temperature", temperature, "Of that play; 0 for its first move", Range{0, 100});
     field("buffer", buffer, "The most labels that are kept at a time", Range{16, 1e8});
     field("reuse", reuse, "How often each label is learnt from", Range{1, 1000});
-    field("top", top, "Moves that are searched in full, with a glance at the rest; 0 for the best alone",
+    field("top", top,
+          "Moves that are searched in full, with a glance at the rest; 0 for the best alone",
           Range{0, 256});
     field("solve_endings", solve_endings, "Give positions with three men their exact labels");
     field("nodes", nodes, "A search's size; 0 for that of `hunch data label`");
@@ -164,8 +165,8 @@ struct TrainConfig {
           "For hidden matrices: 'muon', 'aurora' or 'adamw'. The rest always use AdamW");
     field("muon_lr", muon_lr, "The peak rate of Muon or Aurora", Range{0, 1e38});
     field("adam_lr", adam_lr, "AdamW's peak rate", Range{0, 1e38});
-    field("table_rate", table_rate, "Multiplies that rate for embeddings and other looked-up tables",
-          Range{0, 1e6});
+    field("table_rate", table_rate,
+          "Multiplies that rate for embeddings and other looked-up tables", Range{0, 1e6});
     field("weight_decay", weight_decay, "On hidden matrices");
     field("clip", clip, "The largest gradient norm; 0 for no clipping");
     field("schedule", schedule, "After the warm-up: 'plateau' then a fall, 'cosine', or 'vaswani'");

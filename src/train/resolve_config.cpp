@@ -42,8 +42,7 @@ void check_labelling(const RunConfig& config, const Encoder& encoder) {
   if (config.data.single_pass || !config.data.curriculum.empty())
     fail("--label does not go with data.single_pass or data.curriculum");
   if (encoder.reads_whole_game()) fail("--label does not fit a model that reads whole games");
-  if (labelling.buffer < labelling.reuse)
-    fail("labelling.buffer must be at least labelling.reuse");
+  if (labelling.buffer < labelling.reuse) fail("labelling.buffer must be at least labelling.reuse");
 }
 
 void check_mirror(const RunConfig& config, const Encoder& encoder, const Objective& objective) {

@@ -212,8 +212,8 @@ class Trainer {
   /// Where a step keeps every thread busy, a loader beside them would only hold one of them up. So
   /// they load the examples themselves, when those are asked for.
   std::future<std::vector<Examples>> prefetch(uint64_t first) {
-    const bool beside = !recipe_.is_native() ||
-                        pool_.size() * recipe_.micro_batch * ranks_.size > recipe_.batch;
+    const bool beside =
+        !recipe_.is_native() || pool_.size() * recipe_.micro_batch * ranks_.size > recipe_.batch;
     return std::async(beside ? std::launch::async : std::launch::deferred, [this, first, beside] {
       std::vector<Examples> batches =
           loader_.load(first, recipe_.batch, beside ? loader_pool_ : pool_, ranks_);
@@ -433,7 +433,7 @@ Json train(const TrainRequest& request) {
   if (request.alone) return train_on({}, request);
   const bool launching = request.ranks > 1 && !Ranks::launched();
   const Ranks ranks = launching ? Ranks() : Ranks::join();
-  if ((launching || ranks.size > 1) && 
+  if ((launching || ranks.size > 1) &&
       std::ranges::count(request.data, "-") + std::ranges::count(request.label, "-") > 0)
     fail("several ranks cannot read games from standard input; build a dataset first");
   if (launching) {

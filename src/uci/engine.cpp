@@ -21,6 +21,7 @@ namespace hunch {
 namespace {
 
 constexpr int kDeepestPerft = 20;
+constexpr int kMostThreads = 1024;
 
 class Engine {
  public:
@@ -113,8 +114,9 @@ class Engine {
       open({std::string(name.empty() ? kDefaultModel : name), settings_.model.options});
       announced_ = false;
     });
-    options_.add_spin("Threads", 1, 1, thread_count(), [this](int threads) {
+    options_.add_spin("Threads", 1, 1, kMostThreads, [this](int asked) {
       ModelChoice choice = settings_.model;
+      const int threads = std::min(asked, thread_count());
       if (std::exchange(choice.options.threads, threads) != threads) open(choice);
     });
     result_ = settings_.model.options.result.value_or(OwnResult::Win);
@@ -123,6 +125,12 @@ class Engine {
     options_.add_check("Wait", waits_, [this](bool on) { waits_ = on; });
     options_.add_spin("MaxWait", longest_wait_ms_, 0, 3'600'000,
                       [this](int ms) { longest_wait_ms_ = ms; });
+    options_.add_spin("Move Overhead", overhead_ms_, 0, 60'000,
+                      [this](int ms) { overhead_ms_ = ms; });
+    options_.add_check("UCI_AnalyseMode", analyses_, [this](bool on) { analyses_ = on; });
+    // GUIs set these on every engine. Without a search there is nothing for them to change.
+    options_.add_spin("Hash", 16, 1, 33'554'432, [](int) {});
+    options_.add_string("SyzygyPath", "", [](std::string_view) {});
     // Tells a GUI that "go ponder" is understood.
     options_.add_check("Ponder", false, [](bool) {});
   }
@@ -164,12 +172,19 @@ class Engine {
       report(error);
     }
     out_.hold(decision ? to_uci(decision->move) : "0000");
-    double wait = 0;
-    if (decision && waits_)
-      wait = std::min({decision->seconds, longest_wait_ms_ / 1000.0,
-                       0.9 * command.move_time.value_or(HUGE_VAL)});
+    const double wait = decision && waits_ && !analyses_ ? wait_for(*decision, command) : 0;
     wait_after_ponder_ = command.ponder && !command.infinite ? std::optional(wait) : std::nullopt;
     if (!command.infinite && !command.ponder) out_.release_after(wait);
+  }
+
+  /// The overhead is time that the move will take on its way, so it comes off every allowance.
+  double wait_for(const Decision& decision, const GoCommand& command) const {
+    const double overhead = overhead_ms_ / 1000.0;
+    Context spendable;
+    if (const auto& clock = command.clocks[game_->position().turn()])
+      spendable.clock = *clock - overhead;
+    return std::min({decision.seconds, longest_wait_ms_ / 1000.0, longest_safe_wait(spendable),
+                     0.9 * command.move_time.value_or(HUGE_VAL) - overhead});
   }
 
   Context context_for(const Position& position, const GoCommand& command) {
@@ -177,6 +192,7 @@ class Engine {
     const int elo = limit_strength_ ? settings_.elo : kHighestElo;
     Context context{elo, opponent_elo_.value_or(elo), {}, command.clocks[us], command.clocks[~us]};
     context.result = result_;
+    context.pair_clocks();
     if (!context.clock) return context;
     // UCI never says what the clocks started at. The first that a game shows is the best guess.
     if (base_time_ == 0 || position.move_number() == 1) base_time_ = std::max(*context.clock, 1.0);
@@ -205,21 +221,31 @@ class Engine {
 
     restrict_to(command.search_moves, game.position(), moves);
     // Analysis and full strength want the best guess, not a sample.
-    const bool samples = limit_strength_ && !command.infinite;
+    const bool samples = limit_strength_ && !command.infinite && !analyses_;
     const Decision decision = player_.choose(
         game, context, prediction, samples ? settings_.sampling : Sampling{.temperature = 0});
     if (moves[0].think) say(fmt::format("info string think {:.2f}", decision.seconds));
     say(probabilities);
+    if (lines_ == 1 || !samples) {
+      const auto chosen = std::ranges::find(moves, decision.move, &MovePrediction::move);
+      std::rotate(moves.begin(), chosen, chosen + 1);
+    }
     for (int line = 0; line < std::min<int>(lines_, std::ssize(moves)); ++line) {
-      const MovePrediction& shown =
-          lines_ == 1 ? *std::ranges::find(moves, decision.move, &MovePrediction::move)
-                      : moves[line];
-      const auto wdl = shown.value ? Wdl::of_chance(*shown.value) : prediction.wdl;
+      const MovePrediction& shown = moves[line];
+      const auto wdl =
+          shown.value ? Wdl::of_chance(*shown.value) : chances_after(game, context, shown.move);
       say(fmt::format("info depth 1 seldepth 1 multipv {} {} nodes 1 time {:.0f} pv {}", line + 1,
                       score(game.position().after(shown.move), wdl), 1000 * stopwatch.seconds(),
                       to_uci(shown.move)));
     }
     return decision;
+  }
+
+  /// For the side that plays `move`, by the model's opinion of the position after it.
+  std::optional<Wdl> chances_after(Game game, const Context& context, Move move) const {
+    game.play(move);
+    const auto theirs = predictor_->estimate(game, for_opponent(context)).wdl;
+    return theirs ? std::optional(Wdl{theirs->loss, theirs->draw, theirs->win}) : std::nullopt;
   }
 
   /// Words that are no legal move are passed over, and so is the whole list if none is left.
@@ -261,7 +287,10 @@ class Engine {
   int lines_ = 1;
   bool announced_ = false;
 
+  bool analyses_ = false;
+
   bool waits_ = false;
+  int overhead_ms_ = 10;
   int longest_wait_ms_ = 30'000;
 
   Player player_{0};

@@ -2,11 +2,13 @@
 
 #include <ostream>
 
+#include "util/unicode.h"
+
 namespace hunch {
 
 void UciOutput::say(std::string_view line) {
   const std::scoped_lock lock(mutex_);
-  out_ << line << '\n' << std::flush;
+  out_ << printable(line) << '\n' << std::flush;
 }
 
 /// The caller holds the lock.

@@ -15,7 +15,8 @@ struct DateSpan {
   int64_t end;
 };
 
-/// Reads a day, a month or a year: "2013.01.31", "2013-01", "2013.??.??".
+/// Reads a day, a month or a year: "2013.01.31", "2013-01", "2013.??.??", "31.01.2013", "Jan 31st,
+/// 2013". Nothing for one such as "01/02/2013", which has two meanings.
 std::optional<DateSpan> parse_date(std::string_view text);
 
 /// As 2013-01-31.

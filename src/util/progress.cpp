@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "util/os/system.h"
+#include "util/unicode.h"
 
 namespace hunch {
 namespace {
@@ -33,7 +34,7 @@ void note(std::string_view line) {
   if (silent) return;
   erase_bar();
   // In one piece, since other threads may have lines of their own.
-  std::cerr << std::string(line) + '\n';
+  std::cerr << printable(line) + '\n';
 }
 
 Progress::Progress(std::string label, double start) : label_(std::move(label)), start_(start) {

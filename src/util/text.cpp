@@ -3,25 +3,15 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "util/error.h"
+#include "util/unicode.h"
 
 namespace hunch {
 namespace {
 
 constexpr size_t kLongestQuote = 100;
-
-bool is_utf8(std::string_view text) {
-  int pending = 0;
-  for (const char c : text) {
-    const int ones = std::countl_one(static_cast<unsigned char>(c));
-    if ((ones == 1) != (pending > 0) || ones > 4) return false;
-    pending = ones == 1 ? pending - 1 : std::max(ones - 1, 0);
-  }
-  return pending == 0;
-}
 
 /// Of a letter that takes two bytes in UTF-8: Latin with marks, Greek or Cyrillic.
 int small_letter(int code) {
@@ -108,29 +98,15 @@ std::optional<int> take_number(std::string_view& text) {
   return number;
 }
 
-void append_utf8(std::string& out, char32_t code_point) {
-  if (code_point < 0x80) {
-    out += static_cast<char>(code_point);
-    return;
-  }
-  const int tail = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xFF80U >> tail) | (code_point >> (6 * tail)));
-  for (int i = tail - 1; i >= 0; --i) {
-    out += static_cast<char>(0x80 | ((code_point >> (6 * i)) & 0x3F));
-  }
-}
-
-std::string to_utf8(std::string_view text) {
-  if (is_utf8(text)) return std::string(text);
-  std::string out;
-  for (const char c : text) append_utf8(out, static_cast<unsigned char>(c));
-  return out;
-}
-
 std::string quote(std::string_view text) {
-  std::string shown = to_utf8(text.substr(0, kLongestQuote));
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
-  return fmt::format("'{}{}'", shown, text.size() > kLongestQuote ? "..." : "");
+  size_t length = 0;
+  for (std::string_view rest = text; !rest.empty() && length < kLongestQuote;) {
+    take_character(rest);
+    length = text.size() - rest.size();
+  }
+  std::string shown(text.substr(0, length));
+  std::ranges::replace_if(shown, is_space, ' ');
+  return fmt::format("'{}{}'", printable(shown), length < text.size() ? "..." : "");
 }
 
 std::string suggest(std::string_view given, std::span<const std::string_view> names) {

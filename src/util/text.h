@@ -49,11 +49,6 @@ std::optional<T> parse_number(std::string_view text) {
 /// Takes the next of several numbers that single characters separate.
 std::optional<int> take_number(std::string_view& text);
 
-void append_utf8(std::string& out, char32_t code_point);
-
-/// `text` itself if it is valid UTF-8, else its reading as Latin-1.
-std::string to_utf8(std::string_view text);
-
 /// User input made fit for a one-line message: quoted, shortened, without control characters.
 std::string quote(std::string_view text);
 

@@ -38,6 +38,7 @@ class Game:
         self.opponent = options.get("opponent", self.random_move)
         self.rated = options.get("rated", False)
         self.variant = options.get("variant", "standard")
+        self.refused = options.get("refused", False)
         self.longest = options.get("longest", 30)
         self.king_takes_rook = options.get("king_takes_rook", True)
         self.times = [float(clock[0] if clock else 2147483.647)] * 2
@@ -254,6 +255,7 @@ class StandIn(ThreadingHTTPServer):
         self.random = random.Random(1)
         self.token, self.scopes, self.is_bot = TOKEN, "bot:play", True
         self.keep_alive = 0.1
+        self.bot_games_used_up = False
         self.events, self.event_streams = None, 0
         self.games, self.challenges, self.declined = {}, {}, {}
         self.online, self.requests, self.faults = [], [], []
@@ -337,8 +339,10 @@ class StandIn(ThreadingHTTPServer):
         game = self.games[found[2]]
         if not found[1]:
             return (200, {"ok": True}) if game.act(found[3], form) else (400, {"error": "No"})
-        stream = Stream()
         game.opened += 1
+        if game.refused:
+            return 400, {"error": "This game cannot be played with the Bot API."}
+        stream = Stream()
         game.streams.append(stream)
         stream.send(game.full())
         if game.status != "started":
@@ -361,6 +365,9 @@ class StandIn(ThreadingHTTPServer):
             return 200, {"id": self.challenge(challenger=BOT, destUser={"id": id}, form=form)}
         if id not in self.challenges:
             return 404, {"error": "Not found"}
+        from_bot = self.challenges[id][0]["challenge"]["challenger"].get("title") == "BOT"
+        if action == "accept" and from_bot and self.bot_games_used_up:
+            return 429, {"ratelimit": {"key": "bot.vsBot.day", "seconds": 80_000}}
         event, game = self.challenges.pop(id)
         if action != "cancel" and event["challenge"]["challenger"] == BOT:
             self.faults.append(f"{id}: answered its own challenge")

@@ -4,11 +4,14 @@ import collections
 import gzip
 import io
 import json
+import os
 import pickle
 import random
+import subprocess
 import sys
 import types
 import zipfile
+from pathlib import Path
 
 import chess
 import numpy
@@ -274,3 +277,27 @@ def test_a_causal_model_gets_a_file_for_its_step(hunch, pgn, tmp_path):
     }
     found = onnx_policy(encoded, run_onnx(step, encoded, **past))
     assert found == pytest.approx(policy(hunch.json("predict", *position)), abs=1e-5)
+
+
+def test_the_manual_s_program_gets_the_same_probabilities(hunch, tmp_path):
+    root = Path(__file__).parents[2]
+    fen = "r1bqkb1r/pppp1ppp/2n2n2/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQkq - 4 4"
+    hunch.run("model", "export", "-o", tmp_path / "human.onnx")
+    program = [
+        sys.executable,
+        root / "examples/onnx_policy.py",
+        tmp_path / "human.onnx",
+        fen,
+        "1200",
+    ]
+    found = subprocess.check_output(
+        program, env=os.environ | {"PATH": str(Path(hunch.path).parent)}
+    )
+    own = hunch.json("predict", "--fen", fen, "--elo", 1200, "--precision", "fp32")["moves"]
+    assert json.loads(found) == pytest.approx({move["uci"]: move["p"] for move in own}, abs=1e-4)
+
+    manual = (root / "docs/other-models.md").read_text()
+    for preset in ["hunch", "hunch-squares"]:
+        hunch.run("model", "init", "--preset", preset, "-o", tmp_path / preset)
+        for name in hunch.json("model", "encode", "--model", tmp_path / preset)["inputs"]:
+            assert f"`{name}`" in manual

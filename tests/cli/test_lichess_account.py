@@ -239,3 +239,14 @@ def test_the_second_leaves_and_a_restart_picks_the_game_up(bots, server):
     assert bots.finish(game).headers["HunchElo"] == "900"
     assert sum("Hello" in line for line in game.chat) == 1
     until(lambda: [path.name for path in bots.folder.glob("games/*")] == [f"{game.id}.pgn"])
+
+
+def test_the_limit_on_games_between_bots_leaves_people_welcome(bots, server):
+    bots.start()
+    server.bot_games_used_up = True
+    for _ in range(2):
+        id = server.challenge(challenger={"id": "peer", "title": "BOT", "rating": 1500})
+        assert until(lambda id=id: server.declined.get(id)) == "later"
+    assert len(server.times_of("/accept")) == 1
+    id = server.challenge({"longest": 4})
+    bots.finish(until(lambda: server.games.get(id)))

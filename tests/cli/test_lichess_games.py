@@ -1,5 +1,7 @@
 """The bot's games, under each fault that a client meets."""
 
+import time
+
 import chess
 import pytest
 
@@ -235,3 +237,22 @@ def test_a_variant_that_was_started_elsewhere_is_aborted(bots, server):
     game = server.start(variant="atomic")
     until(lambda: game.status == "aborted")
     assert game.moves == []
+
+
+def test_a_healthy_stream_is_kept_in_time_trouble(bots, server):
+    server.keep_alive = 6
+    bots.start("connection.silence_seconds=15")
+    game = server.start(clock=(2, 0), opponent=None)
+    until(lambda: game.moves)
+    time.sleep(6.5)
+    assert game.opened == 1
+
+
+def test_a_refused_stream_is_not_asked_for_again(bots, server):
+    bots.start()
+    refused = server.start(refused=True)
+    until(lambda: "given up" in bots.log())
+    asked = refused.opened
+    server.tell(refused.summary("gameStart"))
+    bots.finish(server.start(longest=12))
+    assert refused.opened <= asked + 1

@@ -204,3 +204,25 @@ def test_a_terminal_game_ends_by_the_rules(hunch):
     )
     assert "Draw by threefold repetition" in drawn.stdout
     assert chess.STARTING_FEN in hunch.run("play", stdin="fen").stdout
+
+
+def test_a_lone_clock_is_taken_for_both(hunch):
+    ask = ["predict", "--moves", "e4 e5 Nf3", "--time-control", "180+2"]
+    both = hunch.json(*ask, "--clock", 170, "--opponent-clock", 170)
+    assert hunch.json(*ask, "--clock", 170) == both == hunch.json(*ask, "--opponent-clock", 170)
+
+
+@pytest.mark.parametrize("clock", [0, 0.2, 3])
+def test_no_think_time_exceeds_the_clock(hunch, clock):
+    answer = hunch.json("predict", "--moves", "e4 e5", "--time-control", "60+30", "--clock", clock)
+    for move in answer["moves"]:
+        assert max(move["mean_think_seconds"], *move["think_quantiles"].values()) <= clock
+
+
+def test_a_batch_line_takes_the_keys_of_the_flags(hunch):
+    line = {"moves": "e4", "model": "strong", "top": 2, "embedding": True, "elo": [1000, 1500]}
+    answered = hunch.run("predict", "--batch", stdin=f"\n{json.dumps(line)}\n \r\n").stdout
+    flags = ["--moves", "e4", "--model", "strong", "--top", 2, "--embedding", "--elo", "1000,1500"]
+    assert json.loads(answered) == hunch.json("predict", *flags)
+    assert [len(each["moves"]) for each in json.loads(answered)["by_elo"]] == [2, 2]
+    assert "not one number" in hunch.error("uci", "--seed", "1000,1500", status=2)

@@ -312,3 +312,11 @@ def test_games_come_from_lichess(hunch):
         assert "must start with" in hunch.error(
             "review", "--no-engine", "--lichess", "Bob", env=named
         )
+
+
+def test_a_player_is_called_unknown_only_if_lichess_says_so(hunch, tmp_path):
+    with exporting({"/api/user/Sam": (200, '{"id": "sam"}')}) as (url, _):
+        for command in [["review", "--lichess"], ["data", "download", "-o", tmp_path, "--user"]]:
+            env = {"HUNCH_LICHESS_URL": url}
+            assert "crawler" in hunch.error(*command, "Sam", env=env)
+            assert "has no player 'Zed'" in hunch.error(*command, "Zed", env=env)

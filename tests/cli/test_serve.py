@@ -1,7 +1,9 @@
+import contextlib
 import io
 import json
 import random
 import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -310,3 +312,19 @@ def test_games_come_from_lichess_by_name_or_link(hunch):
         for source in [f"{url}/game/export/abcd1234", "a/../b", "lichess.org/study/abcd1234"]:
             assert "Lichess" in server.refusal("lichess", {"source": source})
         assert asked == []
+
+
+def test_it_takes_the_keys_of_a_batch_line(hunch, server):
+    request = {"moves": "e4", "model": "strong", "top": 2, "embedding": True}
+    line = hunch.run("predict", "--batch", stdin=json.dumps(request)).stdout
+    assert server.ask("predict", request) == json.loads(line)
+
+
+def test_past_its_connections_it_says_so(hunch):
+    with serving(hunch, "--max-connections", 3) as server, contextlib.ExitStack() as idle:
+        for _ in range(8):
+            idle.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        assert "3 connections" in server.refusal("health", None, 503)
+        assert "3 connections" in server.refusal("predict", {}, 503)
+        idle.close()
+        until(lambda: server.send("health").status == 200)

@@ -1,10 +1,7 @@
 import signal
-import subprocess
-import time
 
 import pytest
 import tomllib
-from safetensors import safe_open
 
 from runs import TINY, metrics, stop_after, weights
 

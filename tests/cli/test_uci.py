@@ -197,3 +197,42 @@ def test_a_wait_ends_by_itself(engine):
         engine.play(board, chess.engine.Limit(white_clock=600, black_clock=600)).move
         in board.legal_moves
     )
+
+
+def test_it_takes_the_stock_settings_of_lichess_bot(hunch):
+    settings = {"Move Overhead": 100, "Threads": 64, "Hash": 512, "SyzygyPath": "./syzygy/"}
+    with chess.engine.SimpleEngine.popen_uci(hunch.command()) as engine:
+        engine.configure(settings | {"UCI_ShowWDL": True})
+        engine.send_opponent_information(opponent=chess.engine.Opponent("Sam", None, 1400, False))
+        board = chess.Board()
+        for _ in range(6):
+            clocks = chess.engine.Limit(white_clock=60, black_clock=60, white_inc=1, black_inc=1)
+            played = engine.play(board, clocks, info=chess.engine.INFO_ALL, ponder=True)
+            assert "error" not in played.info.get("string", "")
+            board.push(played.move)
+
+
+def test_the_move_overhead_comes_off_a_wait(hunch):
+    # With all of the clock taken up by the overhead, the move comes before the next answer.
+    lines = ["setoption name Wait value true", "setoption name Move Overhead value 60000"]
+    lines += ["position startpos moves e2e4 e7e5", "go wtime 60000 btime 60000", "isready"]
+    answer = hunch.run("uci", stdin="\n".join(lines)).stdout
+    assert answer.index("bestmove") < answer.index("readyok")
+
+
+def test_each_line_has_the_score_of_its_own_move(hunch):
+    board = chess.Board()
+    for move in ["e4", "e5", "Qh5", "Nf6"]:
+        board.push_san(move)
+    with chess.engine.SimpleEngine.popen_uci(hunch.command()) as engine:
+        lines = engine.analyse(board, chess.engine.Limit(depth=1), multipv=50)
+    scores = {line["pv"][0].uci(): line["score"].white().score() for line in lines}
+    assert scores["h5e5"] > scores["h5d1"] > scores["h5h7"] + 100
+
+
+def test_in_analysis_the_best_move_is_the_first_line(hunch):
+    lines = ["setoption name UCI_AnalyseMode value true", "setoption name MultiPV value 3"]
+    lines += ["position startpos moves e2e4 c7c5", *["go movetime 200"] * 12]
+    answer = [line.split() for line in hunch.run("uci", stdin="\n".join(lines)).stdout.splitlines()]
+    firsts = [words[-1] for words in answer if words[5:7] == ["multipv", "1"]]
+    assert [words[1] for words in answer if words[0] == "bestmove"] == firsts == firsts[:1] * 12

@@ -274,7 +274,9 @@ TEST(Loss, OfAthenaIsOverItsBins) {
   double sum = surprise(smooth, 2, 3);
   for (const int row : {0, 1}) {
     const auto below = [&](double edge) {
-      return std::erfc((10 * chance_at(row == 0 ? 30 : -20) - edge) / (0.75 * std::numbers::sqrt2)) / 2;
+      return std::erfc((10 * chance_at(row == 0 ? 30 : -20) - edge) /
+                       (0.75 * std::numbers::sqrt2)) /
+             2;
     };
     for (int bin = 0; bin < 11; ++bin)
       sum += (below(bin + 0.5) - below(bin - 0.5)) / (below(10.5) - below(-0.5)) *

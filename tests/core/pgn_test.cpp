@@ -69,7 +69,7 @@ TEST(Pgn, ReadsAndRepairsTags) {
 [D "x "y" z"]
 [E "a \"] b"][F "c\\"] [G "d \"][H “e”]
 )"
-                        "[I \"M\xFCller\"] 1. e4 *");
+                        "[I \"Müller\"] 1. e4 *");
   ASSERT_EQ(reading.games.size(), 1U);
   EXPECT_EQ(reading.games[0].tags, (PgnTags{{"A", "x [!] y"},
                                             {"B", "x \"y\""},
@@ -127,6 +127,79 @@ TEST(Pgn, CountsLinesInEveryStyle) {
         outline(fmt::format("[A \"a\"]{0}{0}1. e4 ; c{0}e5 *{0}{0}[A \"b\"]{0}{0}1. e5 *{0}", end)),
         "e2e4 e7e5 * | illegal_move@8");
   }
+}
+
+constexpr std::string_view kKnights = "e2e4 e7e5 b1c3 b8c6 f1c4 f8c5 1-0";
+
+TEST(Pgn, ReadsThePiecesOfOtherLanguages) {
+  for (const auto& [knight, bishop] :
+       std::vector<std::pair<std::string, std::string>>{{"S", "L"},
+                                                        {"C", "F"},
+                                                        {"C", "A"},
+                                                        {"C", "N"},
+                                                        {"P", "L"},
+                                                        {"S", "G"},
+                                                        {"J", "S"},
+                                                        {"H", "F"},
+                                                        {"К", "С"},
+                                                        {"K", "C"},
+                                                        {"Ι", "Α"},
+                                                        {"¤", "¥"},
+                                                        {"♘", "♗"},
+                                                        {"N", "В"}}) {
+    EXPECT_EQ(outline(fmt::format("1. e4 e5 2. {0}c3 {0}c6 3. {1}c4 {1}c5 1-0", knight, bishop)),
+              kKnights)
+        << knight << bishop;
+  }
+  EXPECT_EQ(outline("1. e4 e5 2. Cc3 Cc6 3. f4 exf4 *"), "e2e4 e7e5 b1c3 b8c6 f2f4 e5f4 *");
+  EXPECT_EQ(outline("1. e4 d5 2. Exd5 Qxd5 *"), "e2e4 d7d5 e4d5 d8d5 *");
+  EXPECT_EQ(outline("[FEN \"7k/P7/8/8/8/8/8/R3K3 w Q - 0 1\"] 1. a8Т+ Крg7 2. О-О-О *"),
+            "a7a8r h8g7 e1c1 *");
+}
+
+TEST(Pgn, NeverGuessesALanguageOrDropsALetter) {
+  // V is the queen in Hungarian, and a rook in Czech.
+  EXPECT_EQ(outline("[FEN \"7k/8/8/8/8/8/K7/1R1Q4 w - - 0 1\"] 1. Vc1 *"), "ambiguous_move@1");
+  for (const char* garbled : {"Ꮿf3", "§f3", "△f3", "f3Ж", "Ø-Ø", "Yf3"}) {
+    EXPECT_EQ(outline(fmt::format("1. e4 e5 2. {} *", garbled)), "unreadable_move@1") << garbled;
+  }
+  EXPECT_EQ(outline("1. e4± e5⩲ 2. Nf3† Nc6∞ *"), "e2e4 e7e5 g1f3 b8c6 *");
+}
+
+TEST(Pgn, PassesOverWhatCopyingAdds) {
+  for (const char* text : {
+           "1.\u00A0e4\u202Fe5 2. N\u200Bc3 \uFEFFNc6 3. Bc4\u3000Bc5 1–0",
+           "> > [White \"a\"]\n> >\n> > 1. e4 e5 2. Nc3\n>> Nc6 3. Bc4 Bc5 1-0",
+           "**1. e4** e5 *2. Nc3 Nc6* 3\\. _Bc4_ `Bc5` 1-0",
+           "```pgn\n1. e4 e5 2. Nc3 Nc6 3. Bc4 Bc5 1-0\n```",
+           "* 1. e4 e5\n* 2. Nc3 Nc6\n* 3. Bc4 Bc5 1-0",
+           "| 1. | e4 | e5 |\n| 2. | Nc3 | Nc6 |\n| 3. | Bc4 | Bc5 | 1-0",
+           "Game 1. My e4 opening\n1. e4 e5 2. Nc3 Nc6 3. Bc4 Bc5 1-0.",
+           "[White \"a\"]\n\nA short one\n\n1. e4 e5 2. Nc3\nPage 12 of 40\nNc6 3. Bc4 Bc5 1-0",
+           "[White \"a\"]]\n[[Black \"b\"]\n1. e4] e5 [2. Nc3 Nc6} 3. Bc4 Bc5 1-0",
+           "1. e4 D e5 (D) 2. Nc3(D) Nc6 [#] 3. Bc4 Diagram Bc5 Black resigns 1-0",
+       }) {
+    EXPECT_EQ(outline(text), kKnights) << text;
+  }
+  EXPECT_EQ(Reading("[White\u00A0\"Ann\u00A0Lee\"]]\n[Black \"b\"] 1. e4 *").games.at(0).tags,
+            (PgnTags{{"White", "Ann Lee"}, {"Black", "b"}}));
+}
+
+TEST(Pgn, ACaptionEndsNoGameAndJoinsNone) {
+  EXPECT_EQ(outline("[A \"a\"]\n1. e4 e5\n\nSecond round, top board\n\n[A \"b\"]\n1. d4 1-0"),
+            "e2e4 e7e5 * | d2d4 1-0");
+  EXPECT_EQ(outline("1. e4 e5\n\n1. d4 d5\n\nAnd a third\n1. c4"),
+            "e2e4 e7e5 * | d2d4 d7d5 * | c2c4 *");
+  EXPECT_EQ(outline("1. e4\n1. ... e5 *"), "e2e4 e7e5 *");
+  EXPECT_EQ(outline("1. e4 e5\nBetter was Nf6 2. Nf3 *"), "unreadable_move@2");
+}
+
+TEST(Pgn, LeavesOutTheKingsThatShowAResult) {
+  const Reading reading("1. d4 d5 2. Ke4 Ke5 1-0");
+  EXPECT_EQ(reading.entries.at(0), "d2d4 d7d5 1-0");
+  EXPECT_EQ(reading.games.at(0).warnings.size(), 1U);
+  EXPECT_EQ(outline("1. d4 d5 2. Ke4 e6 1-0"), "illegal_move@1");
+  EXPECT_EQ(outline("1. d4 d5 2. Kg3 1-0"), "illegal_move@1");
 }
 
 TEST(Pgn, ReadsBackWhatItWrites) {

@@ -82,7 +82,7 @@ void uci(std::string_view input) {
 
 void request(std::string_view input) {
   static const auto predictor = open_predictor({model_path()});
-  to_text(Question(parse_json(input)).ask(*predictor, {}));
+  to_text(Question(parse_json(input)).ask(*predictor));
 }
 
 void lichess(std::string_view input) {
@@ -100,27 +100,27 @@ void lichess(std::string_view input) {
 
 const bool kChessTargets =
     add_target("fen", {fen,
-                          [] {
-                            return Seeds{std::string(kBusyFen), "8/8/8/1k6/3Pp3/8/8/4KQ2 b - d3",
-                                         "4k3/8/8/8/8/8/8/R3K2R w HA - 99 80"};
-                          }}) &&
+                       [] {
+                         return Seeds{std::string(kBusyFen), "8/8/8/1k6/3Pp3/8/8/4KQ2 b - d3",
+                                      "4k3/8/8/8/8/8/8/R3K2R w HA - 99 80"};
+                       }}) &&
     add_target("moves", {moves,
-                            [] {
-                              return Seeds{"9. dxc6 e.p. 0-0 10. b8=Q ♜axb8 11.e1h1, Nf6-d5!? 1-0",
-                                           "Nxf7 O-O bxa8(N) hxg2"};
-                            }}) &&
+                         [] {
+                           return Seeds{"9. dxc6 e.p. 0-0 10. b8=Q ♜axb8 11.e1h1, Nf6-d5!? 1-0",
+                                        "Nxf7 O-O bxa8(N) hxg2"};
+                         }}) &&
     add_target("uci", {uci,
-                          [] {
-                            return Seeds{
-                                "uci\nsetoption name UCI_Elo value 1200\nposition startpos moves "
-                                "e2e4 0000\ngo wtime 900 btime 80 winc 1\n",
-                                "setoption name MultiPV value 3\nsetoption name UCI_Opponent value "
-                                "GM 2800 human A\nsetoption name Temperature value 0.1\nsetoption "
-                                "name TopP value 0.5\nucinewgame\n",
-                                fmt::format("position fen {} moves e1g1\ngo ponder movetime 5 "
-                                            "searchmoves h3g2\nponderhit\ngo infinite\n",
-                                            kBusyFen)};
-                          }}) &&
+                       [] {
+                         return Seeds{
+                             "uci\nsetoption name UCI_Elo value 1200\nposition startpos moves "
+                             "e2e4 0000\ngo wtime 900 btime 80 winc 1\n",
+                             "setoption name MultiPV value 3\nsetoption name UCI_Opponent value "
+                             "GM 2800 human A\nsetoption name Temperature value 0.1\nsetoption "
+                             "name TopP value 0.5\nucinewgame\n",
+                             fmt::format("position fen {} moves e1g1\ngo ponder movetime 5 "
+                                         "searchmoves h3g2\nponderhit\ngo infinite\n",
+                                         kBusyFen)};
+                       }}) &&
     add_target(
         "request",
         {request,

@@ -137,17 +137,17 @@ Seeds shard_seeds() {
 
 const bool kDataTargets =
     add_target("pgn", {text,
-                          [] {
-                            return Seeds{std::string(kGames), std::string("\xFF\xFE"
-                                                                          "e\0"
-                                                                          "4\0",
-                                                                          6)};
-                          }}) &&
+                       [] {
+                         return Seeds{std::string(kGames), std::string("\xFF\xFE"
+                                                                       "e\0"
+                                                                       "4\0",
+                                                                       6)};
+                       }}) &&
     add_target("puzzles", {text,
-                              [] {
-                                return Seeds{std::string(kPuzzles),
-                                             "PGN;Moves\r\n\"1. f3\ne5\";g2g4 d8h4\r\n"};
-                              }}) &&
+                           [] {
+                             return Seeds{std::string(kPuzzles),
+                                          "PGN;Moves\r\n\"1. f3\ne5\";g2g4 d8h4\r\n"};
+                           }}) &&
     add_target(
         "labels",
         {text,

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "encodings/icu_decoder.h"
 #include "fuzz.h"
 #include "model/network.h"
 #include "util/registry.h"
@@ -56,6 +57,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
     for (const std::string_view name : targets().names()) std::cout << name << '\n';
     std::exit(0);
   }
+  hunch::use_text_decoder(hunch::decode_with_icu);
   chosen = &targets().at((*argv)[1] + kFlag.size());
   if (const hunch::fs::path corpus = (*argv)[2]; hunch::fs::is_directory(corpus)) {
     int number = 0;

@@ -124,8 +124,8 @@ void import(std::string_view input) {
 }
 
 const bool kModelTargets = add_target("model", {model, model_seeds}) &&
-                    add_target("lc0", {import<read_maia1>, lc0_seeds}) &&
-                    add_target("pt", {import<read_maia3>, torch_seeds});
+                           add_target("lc0", {import<read_maia1>, lc0_seeds}) &&
+                           add_target("pt", {import<read_maia3>, torch_seeds});
 
 }  // namespace
 }  // namespace hunch::fuzz

@@ -269,17 +269,16 @@ TEST(Parity, EachSwitchOnItsOwn) {
   const auto size = [](const ModelSpec& spec) {
     return build_network(spec, *make_encoder(spec)).parameter_count();
   };
-  for (const char* change :
-       {"encoder=chessbook",  "square_features=false", "move_features=false",
-        "history_planes=2",   "motifs=true",           "move_messages=true",
-        "attack_messages=8",  "move_context=true",     "film=true",
-        "dynamic_bias=8",     "gated_ffn=true",        "policy=squares",
-        "policy_block=true",  "value_block=true",      "future_plies=2",
-        "time_head=false",    "result_head=false",     "iterations=3",
-        "ffn_multiple=64",    "value_head=true",       "action_values=direct",
-        "action_values=bins", "biases=true",           "trunk=resnet",
-        "trunk=vit",          "trunk=mamba",           "side_heads=['legal']",
-        "trunk=pieces", "time_width=4"}) {
+  for (const char* change : {"encoder=chessbook",  "square_features=false", "move_features=false",
+                             "history_planes=2",   "motifs=true",           "move_messages=true",
+                             "attack_messages=8",  "move_context=true",     "film=true",
+                             "dynamic_bias=8",     "gated_ffn=true",        "policy=squares",
+                             "policy_block=true",  "value_block=true",      "future_plies=2",
+                             "time_head=false",    "result_head=false",     "iterations=3",
+                             "ffn_multiple=64",    "value_head=true",       "action_values=direct",
+                             "action_values=bins", "biases=true",           "trunk=resnet",
+                             "trunk=vit",          "trunk=mamba",           "side_heads=['legal']",
+                             "trunk=pieces",       "time_width=4"}) {
     SCOPED_TRACE(change);
     const ModelSpec spec = spec_with({change}, plain);
     EXPECT_NE(size(spec), size(plain));

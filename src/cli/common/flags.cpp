@@ -28,6 +28,19 @@ void add_request_flag(CLI::App& command, Json& request, const std::string& key,
       flag, [&request, key](const T& value) { request[key] = value; }, help);
 }
 
+std::vector<int> read_ratings(std::string text) {
+  // A comma after one digit parts the thousands.
+  if (text.size() == 5 && text[1] == ',') text.erase(1, 1);
+  std::ranges::replace(text, ',', ' ');
+  std::vector<int> ratings;
+  for (const std::string_view word : split_words(text)) {
+    const auto rating = parse_number<int>(word);
+    if (!rating) throw CLI::ValidationError("--elo", quote(word) + " is not a whole number");
+    ratings.push_back(*rating);
+  }
+  return ratings;
+}
+
 }  // namespace
 
 CLI::Validator within(Range range) {
@@ -86,8 +99,15 @@ void add_request_flags(CLI::App& command, Json& request) {
   add_request_flag<std::string>(command, request, "fen", "The position (default: the start)");
   add_request_flag<std::string>(command, request, "moves",
                                 "Moves played from there, in SAN or UCI: \"e4 e5\"");
-  add_request_flag<int>(command, request, "elo",
-                        "The Lichess rating of the side to move (default: 1500)");
+  const auto set_ratings = [&request](const std::string& text) {
+    const std::vector<int> ratings = read_ratings(text);
+    request["elo"] = ratings.size() == 1 ? Json(ratings[0]) : Json(ratings);
+  };
+  command
+      .add_option_function<std::string>("--elo", set_ratings,
+                                        "The Lichess rating of the side to move (default: 1500). "
+                                        "`predict` also takes several, as in 1000,1500")
+      ->type_name("RATING");
   add_request_flag<int>(command, request, "opponent_elo", "Default: the same");
   add_request_flag<std::string>(command, request, "time_control", "In seconds, as in 180+2");
   add_request_flag<double>(command, request, "clock", "Seconds left for the side to move");
@@ -102,23 +122,6 @@ void add_lichess_url_flag(CLI::App& command, const std::string& names, std::stri
 
 void add_overwrite_flag(CLI::App& command, bool& overwrite) {
   command.add_flag("--overwrite", overwrite, "Replace a file that is already there");
-}
-
-void check_output(const fs::path& path, bool overwrite) {
-  if (path == "-") fail("this cannot go to standard output; give a file's name in place of '-'");
-  if (fs::exists(path) && !fs::is_regular_file(path)) fail("{} is not a plain file", path.string());
-  if (fs::exists(fs::symlink_status(path)) && !overwrite)
-    fail("{} already exists; add --overwrite to replace it", path.string());
-  const AtomicFile trial(path);
-}
-
-void check_outputs(const fs::path& one, const fs::path& other, bool overwrite) {
-  const auto place = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
-  if (!one.empty() && !other.empty() && place(one) == place(other))
-    throw CLI::ValidationError("each output needs a place of its own, not both " + one.string());
-  for (const fs::path& path : {one, other}) {
-    if (!path.empty()) check_output(path, overwrite);
-  }
 }
 
 void add_sampling_flags(CLI::App& command, Sampling& sampling, std::optional<uint64_t>& seed) {

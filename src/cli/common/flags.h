@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "cli/common/output_files.h"
 #include "play/policy.h"
 #include "play/sampling.h"
 #include "util/settings.h"
@@ -44,10 +45,6 @@ void add_request_flags(CLI::App& command, Json& request);
 void add_lichess_url_flag(CLI::App& command, const std::string& names, std::string& url);
 
 void add_overwrite_flag(CLI::App& command, bool& overwrite);
-/// Fails now, rather than after the work, if a file cannot be written or would replace one unasked.
-void check_output(const fs::path& path, bool overwrite);
-/// The same for each that is given. Two may not be one file.
-void check_outputs(const fs::path& one, const fs::path& other, bool overwrite);
 
 /// A flag for each field: min_elo becomes --min-elo, and a true-by-default bots becomes --no-bots.
 template <Settings T>

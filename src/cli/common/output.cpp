@@ -5,6 +5,7 @@
 
 #include "util/error.h"
 #include "util/text.h"
+#include "util/unicode.h"
 
 namespace hunch {
 namespace {
@@ -25,7 +26,9 @@ std::string to_words(const Json& value) {
 
 }  // namespace
 
-void print(std::string_view text) {
+void print(std::string_view text) { print_with_colours(printable(text)); }
+
+void print_with_colours(std::string_view text) {
   if (!(std::cout << text << std::flush)) fail("cannot write to standard output");
 }
 

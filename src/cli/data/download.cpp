@@ -53,7 +53,7 @@ std::string server(const DownloadFlags& options, const char* variable, std::stri
 struct Source {
   std::string name;
   std::unique_ptr<Resource> resource;
-  std::string missing;
+  std::function<std::string()> missing;
 };
 
 Source player_source(const DownloadFlags& options) {
@@ -63,7 +63,7 @@ Source player_source(const DownloadFlags& options) {
   const std::string url = server(options, "HUNCH_LICHESS_URL", kLichessUrl);
   return {fmt::format("lichess_{}.pgn", options.user),
           lichess_games(url + "/api/games/user/" + options.user, token),
-          fmt::format("Lichess has no player called {}", quote(options.user))};
+          [url, &options] { return why_no_games(url, options.user); }};
 }
 
 Source database_source(const DownloadFlags& options) {
@@ -72,17 +72,19 @@ Source database_source(const DownloadFlags& options) {
   if (what.starts_with("puzzle") || what.starts_with("eval")) {
     const std::string name =
         what.starts_with("eval") ? "lichess_db_eval.jsonl.zst" : "lichess_db_puzzle.csv.zst";
-    return {name, remote_file(url + "/" + name), "the server has no " + name};
+    return {name, remote_file(url + "/" + name), [name] { return "the server has no " + name; }};
   }
   const bool shaped =
       what.size() == 7 && what[4] == '-' && std::ranges::count_if(what, is_digit) == 6;
   if (!shaped || what.substr(5) < "01" || what.substr(5) > "12")
     fail("{} is not a month such as 2026-07, nor 'puzzles' or 'evals'", quote(options.what));
   const std::string name = fmt::format("lichess_db_standard_rated_{}.pgn.zst", what);
-  return {name, remote_file(url + "/standard/" + name),
-          fmt::format("the database has no month {}: it starts with 2013-01, and a month appears "
-                      "some days after its end",
-                      what)};
+  return {name, remote_file(url + "/standard/" + name), [what] {
+            return fmt::format(
+                "the database has no month {}: it starts with 2013-01, and a month appears "
+                "some days after its end",
+                what);
+          }};
 }
 
 void run(const DownloadFlags& options) {

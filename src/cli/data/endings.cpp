@@ -31,8 +31,8 @@ void add_flags(CLI::App& command, EndingsFlags& options) {
 
 void run(const EndingsFlags& options) {
   const std::vector<Material> materials(options.endings.begin(), options.endings.end());
-  check_output(options.output, options.overwrite);
-  AtomicFile file(options.output);
+  OutputFiles outputs(options.overwrite);
+  AtomicFile& file = outputs.claim(options.output);
   Random random(options.seed);
   uint64_t positions = 0;
   for (int number = 0; number < options.games; ++number) {

@@ -48,13 +48,10 @@ std::string to_json_lines(const GameRecord& record, std::span<const int> plies) 
 
 void run(const ExportFlags& options) {
   const bool pgn = wants_pgn(options);
-  std::optional<AtomicFile> file;
-  if (options.output != "-") {
-    check_output(options.output, options.overwrite);
-    file.emplace(options.output);
-  } else if (options.json) {
+  OutputFiles outputs(options.overwrite, options.games.inputs);
+  AtomicFile* file = options.output == "-" ? nullptr : &outputs.claim(options.output);
+  if (file == nullptr && options.json)
     throw CLI::ValidationError("--json needs a file for -o, since both would go to stdout");
-  }
 
   uint64_t games = 0;
   uint64_t positions = 0;
@@ -67,12 +64,12 @@ void run(const ExportFlags& options) {
     if (std::ssize(game.plies) < record.info.plies) record.marked_plies = game.plies;
     const std::string text = pgn ? write_pgn(record) + '\n' : to_json_lines(record, game.plies);
     record.marked_plies.reset();
-    file ? file->file().write(text) : print(text);
+    file != nullptr ? file->file().write(text) : print(text);
     ++games;
     positions += game.plies.size();
   });
   if (games == 0) fail("there is nothing to export (skipped: {})", format_counts(skipped));
-  if (!file) return;
+  if (file == nullptr) return;
   file->finish();
   print_report({{"games", games}, {"positions", positions}, {"skipped", skipped}}, options.json);
 }

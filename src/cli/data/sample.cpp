@@ -23,11 +23,12 @@ void add_flags(CLI::App& command, SampleFlags& options) {
 void run(const SampleFlags& options) {
   if (to_lower(options.output.extension().string()).starts_with(".json"))
     fail("this writes PGN; `hunch data export` samples into JSON Lines");
-  check_output(options.output, options.overwrite);
+  OutputFiles outputs(options.overwrite, options.games.inputs);
+  AtomicFile& output = outputs.claim(options.output);
   const TestSet set = options.games.draw();
   if (set.labelled > 0)
     fail("PGN cannot hold labels; `hunch data export` samples them into JSON Lines");
-  write_file_atomically(options.output, set.to_pgn());
+  output.finish_with(set.to_pgn());
   print_report(
       {{"games", set.games.size()}, {"positions", set.positions()}, {"skipped", set.skipped}},
       options.json);

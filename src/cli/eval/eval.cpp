@@ -135,16 +135,26 @@ Measurement with_true_results(Measurement measurement, const Subjects& subjects,
   return measurement;
 }
 
+/// Each is null unless it was asked for.
+struct EvalFiles {
+  explicit EvalFiles(const EvalFlags& options)
+      : outputs(options.overwrite, joined(options.games.inputs, options.models)),
+        dump(outputs.claim_if_given(options.dump)),
+        report(outputs.claim_if_given(options.report)) {}
+
+  OutputFiles outputs;
+  AtomicFile* dump;
+  AtomicFile* report;
+};
+
 void measure(const Measurement& plain, const Subjects& subjects, const TestSet& set,
-             const EvalFlags& options) {
+             const EvalFlags& options, const EvalFiles& files) {
   std::vector<std::string> warnings = overlap_warnings(subjects, set, plain.resampled);
   const Measurement measurement =
       options.result == "true" ? with_true_results(plain, subjects, warnings) : plain;
-  std::optional<AtomicFile> dump;
-  if (!options.dump.empty()) dump.emplace(options.dump);
   const Tally tally = run_measurement(measurement, set, thread_count(options.games.threads),
-                                      dump ? &dump->file() : nullptr);
-  if (dump) dump->finish();
+                                      files.dump == nullptr ? nullptr : &files.dump->file());
+  if (files.dump != nullptr) files.dump->finish();
 
   const bool puzzles = measurement.counted == "puzzles";
   std::vector<std::string> notes = {
@@ -163,34 +173,34 @@ void measure(const Measurement& plain, const Subjects& subjects, const TestSet& 
   } else {
     print(fmt::format("{}: {}\n{}", measurement.title, notes[0], results_text(measurement, tally)));
   }
-  if (options.report.empty()) return;
+  if (files.report == nullptr) return;
   notes.push_back(measurement.method);
   for (const std::string& warning : warnings) notes.push_back("Warning: " + warning + ".");
-  write_file_atomically(options.report, results_html(measurement, tally, notes));
+  files.report->finish_with(results_html(measurement, tally, notes));
 }
 
 template <Measurement (*Make)(const Subjects&), bool NeedsEngine = false>
 void run(const EvalFlags& options) {
-  check_outputs(options.dump, options.report, options.overwrite);
+  const EvalFiles files(options);
   const Subjects subjects = open_subjects(options, NeedsEngine);
   const TestSet set = options.games.draw();
   set.require_games("this measurement");
-  measure(Make(subjects), subjects, set, options);
+  measure(Make(subjects), subjects, set, options, files);
 }
 
 void run_moves(const EvalFlags& options) {
-  check_outputs(options.dump, options.report, options.overwrite);
+  const EvalFiles files(options);
   const Subjects subjects = open_subjects(options, false);
   const TestSet set = options.games.draw();
   if (options.stockfish) set.require_games("--stockfish");
-  measure(measure_moves_or_labels(subjects, set), subjects, set, options);
+  measure(measure_moves_or_labels(subjects, set), subjects, set, options, files);
 }
 
 void run_puzzles(const EvalFlags& options) {
-  check_outputs(options.dump, options.report, options.overwrite);
+  const EvalFiles files(options);
   const Subjects subjects = open_subjects(options, false);
   const TestSet set = draw_puzzles(options.games, options.puzzles);
-  measure(measure_puzzles(subjects, set, options.elo), subjects, set, options);
+  measure(measure_puzzles(subjects, set, options.elo), subjects, set, options, files);
 }
 
 }  // namespace

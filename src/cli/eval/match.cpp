@@ -127,7 +127,9 @@ void check_opponent(const std::string& opponent) {
 }
 
 void run(const MatchFlags& options) {
-  check_outputs(options.pgn, options.report, options.overwrite);
+  OutputFiles outputs(options.overwrite, {options.openings, options.model.model, options.opponent});
+  AtomicFile* pgn = outputs.claim_if_given(options.pgn);
+  AtomicFile* page = outputs.claim_if_given(options.report);
   check_opponent(options.opponent);
   const bool against_engine = equals_ignoring_case(options.opponent, "stockfish");
   if (!against_engine && (!options.levels.empty() || !options.engine.engine.empty())) {
@@ -156,19 +158,17 @@ void run(const MatchFlags& options) {
   }
 
   const MatchPlan plan = plan_match(options);
-  std::optional<AtomicFile> pgn;
-  if (!options.pgn.empty()) pgn.emplace(options.pgn);
   std::vector<MatchResult> results;
   results.reserve(opponents.size());
   for (const Contestant& opponent : opponents) {
     results.push_back(play_match(player, opponent, plan, [&](std::string_view game) {
-      if (pgn) pgn->file().write(game);
+      if (pgn != nullptr) pgn->file().write(game);
     }));
   }
-  if (pgn) pgn->finish();
+  if (pgn != nullptr) pgn->finish();
 
   const MatchReport report{player, plan, results};
-  if (!options.report.empty()) write_file_atomically(options.report, match_html(report));
+  if (page != nullptr) page->finish_with(match_html(report));
   Json json = match_json(report);
   if (engine) json["engine"] = engine->description();
   print(options.json ? to_text(json) + '\n' : match_text(report));

@@ -59,7 +59,9 @@ TestSet hold_out(TestSet& set) {
 }
 
 void run(const CalibrateFlags& options) {
-  check_output(options.output, options.overwrite);
+  OutputFiles outputs(options.overwrite,
+                      joined(options.games.inputs, {options.model.model, options.helper}));
+  AtomicFile& output = outputs.claim(options.output);
   const int threads = thread_count(options.games.threads);
   Model model = load_model(options.model.model);
   if (model.spec.engine_trained)
@@ -90,7 +92,7 @@ void run(const CalibrateFlags& options) {
                         {"positions", fitted.positions()},
                         {"spread", options.spread}};
   model.stored_policy = MovePolicy::calibrated(calibration, helper_id);
-  save_model(model, options.output);
+  output.finish_with(model_bytes(model));
 
   // The report must be of the helper that was fitted with, even if it is not beside the output yet.
   model.path = helper_path;

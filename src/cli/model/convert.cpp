@@ -59,9 +59,10 @@ void add_encode_flags(CLI::App& command, ConvertFlags& options) {
 }
 
 void run_import(const ConvertFlags& options) {
-  check_output(options.output, options.overwrite);
+  OutputFiles outputs(options.overwrite, options.files);
+  AtomicFile& output = outputs.claim(options.output);
   const Model model = import_model(options.files, options.ratings);
-  save_model(model, options.output);
+  output.finish_with(model_bytes(model));
   note("imported weights keep the licence of the project that made them");
   Json report = {
       {"model", options.output.string()},
@@ -88,9 +89,11 @@ void run_export(const ConvertFlags& options) {
         .replace_filename(options.output.stem().string() + net_suffix(model, net) + suffix +
                           options.output.extension().string());
   };
+  OutputFiles outputs(options.overwrite, {options.model});
+  std::vector<AtomicFile*> claimed;
   for (size_t net = 0; net < model.net_count(); ++net) {
     for (const auto& [suffix, graph] : graphs)
-      check_output(path_of(net, suffix), options.overwrite);
+      claimed.push_back(&outputs.claim(path_of(net, suffix)));
   }
 
   const OnnxOptions onnx = {
@@ -100,7 +103,7 @@ void run_export(const ConvertFlags& options) {
   for (size_t net = 0; net < model.net_count(); ++net) {
     const Tensors weights = model.net_weights(net);
     for (const auto& [suffix, graph] : graphs) {
-      write_file_atomically(path_of(net, suffix), to_onnx(graph, weights, onnx));
+      claimed[files.size()]->finish_with(to_onnx(graph, weights, onnx));
       files.push_back(path_of(net, suffix).string());
     }
   }

@@ -120,10 +120,11 @@ void info(const ModelFlags& options) {
 }
 
 void init(const ModelFlags& options) {
-  check_output(options.output, options.overwrite);
+  OutputFiles outputs(options.overwrite, {options.preset});
+  AtomicFile& output = outputs.claim(options.output);
   const ModelSpec spec = preset_spec(options.preset, options.assignments);
-  save_model({spec, initial_weights(build_network(spec, *make_encoder(spec)), options.seed)},
-             options.output);
+  output.finish_with(
+      model_bytes({spec, initial_weights(build_network(spec, *make_encoder(spec)), options.seed)}));
   Json report = {{"model", options.output.string()}};
   report.update(describe(spec));
   print_report(report, options.json);

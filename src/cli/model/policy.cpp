@@ -72,10 +72,11 @@ MovePolicy choose_policy(const PolicyFlags& options, const Model& model) {
 void run(const PolicyFlags& options) {
   if (options.uses("none") && options.steps.size() > 1)
     throw CLI::ValidationError("--use none does not go with other steps");
-  check_output(options.output, options.overwrite);
+  OutputFiles outputs(options.overwrite, {options.model, options.helper});
+  AtomicFile& output = outputs.claim(options.output);
   Model model = load_model(options.model);
   model.stored_policy = choose_policy(options, model);
-  save_model(model, options.output);
+  output.finish_with(model_bytes(model));
   const PolicyReport policy = report_policy(model.stored_policy);
   print_report({{"model", options.output.string()},
                 {"move_policy", options.json ? policy.json : Json(policy.summary)}},

@@ -32,7 +32,8 @@ void add_flags(CLI::App& command, PrecisionFlags& options) {
 }
 
 void run(const PrecisionFlags& options) {
-  check_output(options.output, options.overwrite);
+  OutputFiles outputs(options.overwrite, joined(options.games.inputs, {options.model}));
+  AtomicFile& output = outputs.claim(options.output);
   Model model = load_model(options.model);
   const TestSet set = options.games.draw();
   Subjects subjects;
@@ -60,7 +61,7 @@ void run(const PrecisionFlags& options) {
     if (-top1 <= kMostTop1Lost && log_loss <= kMostNatsLost)
       model.precision = static_cast<Precision>(i);
   }
-  save_model(model, options.output);
+  output.finish_with(model_bytes(model));
   const PolicyReport& policy = *measurement.subjects[0].policy;
   print_report({{"model", options.output.string()},
                 {"measured_with_policy", options.json ? policy.json : Json(policy.summary)},

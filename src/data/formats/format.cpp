@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "chess/fen_text.h"
 #include "chess/movegen.h"
 #include "chess/notation.h"
 #include "data/store/game_codec.h"
@@ -87,10 +88,8 @@ bool starts_like_json(std::string_view line) {
          trim(line.substr(end + 1)).starts_with(':');
 }
 
-bool starts_like_fen(std::string_view line) {
-  const std::string_view word = line.substr(0, line.find_first_of(" \t"));
-  return std::ranges::count(word, '/') == 7 &&
-         word.find_first_not_of("pnbrqkPNBRQK12345678/") == std::string_view::npos;
+bool starts_like_json_array(std::string_view text) {
+  return text.starts_with('[') && starts_like_json(trim(text.substr(1)));
 }
 
 bool is_bag_name(const fs::path& path) {
@@ -111,6 +110,8 @@ std::unique_ptr<RecordSource> open_records(std::unique_ptr<ByteSource> text) {
   auto source = peek(std::move(text), 16 << 10, head);
   std::string_view rest = head;
   if (rest.starts_with(kUtf8Bom)) rest.remove_prefix(kUtf8Bom.size());
+  if (starts_like_json_array(trim(rest)))
+    fail("this is a JSON array, and one object on each line is wanted; `jq -c '.[]'` makes those");
   // A title or a damaged line may come first, and is then skipped like any bad line.
   constexpr int kLinesTried = 8;
   for (int tried = 0; tried < kLinesTried && !(rest = trim(rest)).starts_with('['); ++tried) {
@@ -119,7 +120,9 @@ std::unique_ptr<RecordSource> open_records(std::unique_ptr<ByteSource> text) {
     if (starts_like_json(line)) {
       return std::make_unique<LineSource>(std::move(source), "JSON Lines", parse_json_line);
     }
-    if (starts_like_fen(line)) {
+    // A game may have its FEN tag first, behind the marks of a mail.
+    if (line.find("[FEN") == std::string_view::npos && starts_with_fen(line) &&
+        !PuzzleColumns::of_first_line(line)) {
       return std::make_unique<LineSource>(std::move(source), "a list of FENs", parse_epd_line);
     }
     if (const auto columns = PuzzleColumns::of_first_line(line)) {
@@ -180,10 +183,11 @@ GameRecord labelled_position(const Position& position, Label label) {
 
 GameRecord parse_epd_line(std::string_view line) {
   constexpr size_t kLeastFields = 4;
-  const auto words = split_words(line.substr(0, line.find(';')));
+  const std::string plain = plain_fen(line.substr(0, line.find(';')));
+  const auto words = split_words(plain);
   std::string fen;
   for (size_t i = 0; i < std::min<size_t>(words.size(), kLeastFields + 2); ++i) {
-    if (i >= kLeastFields && !parse_number<int>(words[i])) break;
+    if (words[i] == "bm" || (i >= kLeastFields && !parse_number<int>(words[i]))) break;
     fen += fmt::format("{} ", words[i]);
   }
   const Position position = read_fen(fen);

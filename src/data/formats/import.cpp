@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t kJobBytes = 128 << 10;
 constexpr uint64_t kProblemsPerReason = 3;
+constexpr uint64_t kWarningsShown = 10;
 
 class Importer {
  public:
@@ -45,6 +46,7 @@ class Importer {
   void read(std::string name, const std::unique_ptr<RecordSource>& source) {
     name_ = std::move(name);
     recognised_ = false;
+    first_fault_.reset();
     const uint64_t games_before = games_;
     bool blank = true;
     run_in_order(threads_, [&]() -> Job {
@@ -68,21 +70,30 @@ class Importer {
                        with_commas(games_ - games_before)));
     }
     if (blank) fail("{} {}", name_, stream_ == nullptr ? "is empty" : "holds no games");
-    if (!recognised_) fail("{} {}", name_, source->complaint());
+    if (!recognised_) {
+      fail("{} {}{}", name_, source->complaint(),
+           first_fault_ ? fmt::format("; line {}: {}", first_fault_->line, first_fault_->detail)
+                        : "");
+    }
   }
 
   Commit parse(const RecordSource& source, const std::vector<PgnText>& texts) {
     std::vector<GameRecord> games;
     games.reserve(texts.size());
     std::vector<PgnFault> faults;
+    std::vector<std::pair<uint64_t, std::string>> warnings;
     for (const PgnText& text : texts) {
       auto parsed = source.parse(text);
       if (auto* game = std::get_if<GameRecord>(&parsed)) games.push_back(std::move(*game));
       if (auto* fault = std::get_if<PgnFault>(&parsed)) faults.push_back(std::move(*fault));
     }
+    for (const GameRecord& game : games) {
+      for (const std::string& warning : game.warnings) warnings.emplace_back(game.line, warning);
+    }
     const size_t count = games.size();
-    return [this, count, found = std::move(faults), commit = consumer_(games)] {
+    return [this, count, found = std::move(faults), warnings, commit = consumer_(games)] {
       for (const PgnFault& fault : found) record(fault);
+      for (const auto& [line, warning] : warnings) warn(line, warning);
       games_ += count;
       recognised_ = recognised_ || count > 0;
       commit();
@@ -90,7 +101,15 @@ class Importer {
     };
   }
 
+  void warn(uint64_t line, const std::string& warning) {
+    if (++report_.warnings > kWarningsShown) return;
+    report_.problems.push_back(fmt::format("{}:{}: {}", name_, line, warning));
+    note(fmt::format("warning: {}{}", report_.problems.back(),
+                     report_.warnings == kWarningsShown ? "; further warnings are not shown" : ""));
+  }
+
   void record(const PgnFault& fault) {
+    if (!first_fault_) first_fault_ = fault;
     recognised_ = recognised_ || fault.is_pgn;
     if (++report_.skipped[std::string(fault.reason)] > kProblemsPerReason) return;
     report_.problems.push_back(fmt::format("{}:{}: {}", name_, fault.line, fault.detail));
@@ -108,6 +127,7 @@ class Importer {
   bool sized_ = true;
   std::string name_;
   bool recognised_ = false;
+  std::optional<PgnFault> first_fault_;
 };
 
 }  // namespace

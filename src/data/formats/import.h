@@ -24,8 +24,10 @@ void add_counts(Counts& total, const Counts& more);
 /// What was wrong with the files. Each of these is also noted on stderr as it is found.
 struct ImportReport {
   Counts skipped;
-  /// "file:line: cause" for the first few games of each reason.
+  /// "file:line: cause" for the first few games of each reason, and for the first warnings.
   std::vector<std::string> problems;
+  /// How many there were about games that were kept.
+  uint64_t warnings = 0;
   /// The archives that end too early.
   std::vector<std::string> cut_off;
 };

@@ -103,7 +103,7 @@ void write_score(const LabelScore& score, Json& json) {
 }  // namespace
 
 GameRecord parse_json_line(std::string_view line) {
-  const Json json = parse_json(to_utf8(line));
+  const Json json = parse_json(line);
   const Position position = read_fen(text_of(find(json, {"fen"}), "fen"));
   return labelled_position(position, find(json, {"evals"}) != nullptr
                                          ? read_lichess_label(position, list_at(json, "evals"))

@@ -3,6 +3,7 @@
 #include "chess/movegen.h"
 #include "data/formats/format.h"
 #include "util/text.h"
+#include "util/unicode.h"
 
 namespace hunch {
 namespace {
@@ -31,6 +32,26 @@ Position position_after(std::string_view pgn) {
   Position position = game->start;
   for (const PgnMove& move : game->moves) position.play(move.move);
   return position;
+}
+
+/// A spreadsheet may add a separator of thousands and decimals, as its country writes them. Since
+/// no rating is under 10, "1.266" can only be a thousand and more.
+std::optional<int> read_rating(std::string_view field) {
+  std::string text = with_plain_spaces(field);
+  if (text.find_first_of("123456789") == std::string::npos) return std::nullopt;
+  const size_t thousands = text.find_first_of("0123456789", 1);
+  const auto digits_from = [&](size_t at) {
+    return std::min(text.size(), text.find_first_not_of("0123456789", at)) - at;
+  };
+  if (thousands != std::string::npos && thousands > 1 && digits_from(thousands) == 3 &&
+      text.find_first_of("eE") == std::string::npos)
+    text.erase(1, thousands - 1);
+  std::ranges::replace(text, ',', '.');
+  constexpr int kLowest = 10;
+  const auto rating = parse_number<double>(text);
+  if (!rating || *rating < kLowest || *rating > kHighestRating)
+    fail("{} is not a rating from {} to {}", quote(field), kLowest, kHighestRating);
+  return static_cast<int>(std::lround(*rating));
 }
 
 }  // namespace
@@ -91,11 +112,8 @@ GameRecord PuzzleColumns::parse(std::string_view line) const {
   }
   record.set_labels(RecordKind::Puzzle, std::move(labels));
 
-  const auto rating = parse_number<double>(field(rating_));
-  if (rating && *rating >= 1 && *rating <= kHighestRating) {
-    record.info.elo.fill(static_cast<int>(*rating));
-  }
-  record.themes = to_utf8(field(themes_));
+  record.info.elo.fill(read_rating(field(rating_)));
+  record.themes = field(themes_);
   return record;
 }
 

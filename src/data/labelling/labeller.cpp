@@ -91,7 +91,7 @@ class Labeller {
     const Json keyless = without_cold_key(origin);
     if (!job_.overwrite && (is_finished(origin) || is_finished(keyless))) return report_;
 
-    DatasetWriter writer(folder_, job_.overwrite);
+    DatasetWriter writer(folder_, {.overwrite = job_.overwrite, .resumes_labels = true});
     const auto stored = journal_.emplace(folder_ / kJournalName).replay();
     if (stored == to_text(keyless)) {
       origin = keyless;

@@ -7,6 +7,7 @@ namespace hunch {
 
 std::optional<TimeControl> GameRecord::time_control_of(Color color) const {
   const auto& control = info.time_control;
+  if (info.black_time_control) return color == White ? control : info.black_time_control;
   const size_t first = color == start.turn() ? 0 : 1;
   if (!control || first >= clocks.size() || !clocks[first] || start.move_number() > 1)
     return control;

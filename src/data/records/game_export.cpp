@@ -42,7 +42,10 @@ std::string write_pgn(const GameRecord& record) {
     tags.emplace_back("UTCTime", fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60,
                                              seconds % 60));
   }
-  if (const auto& control = info.time_control) {
+  if (info.black_time_control) {
+    tags.emplace_back("WhiteTimeControl", info.time_control->to_string());
+    tags.emplace_back("BlackTimeControl", info.black_time_control->to_string());
+  } else if (const auto& control = info.time_control) {
     tags.emplace_back("TimeControl", control->to_string());
   } else if (info.speed == Speed::Correspondence) {
     tags.emplace_back("TimeControl", "-");

@@ -13,29 +13,24 @@ namespace {
 /// Longer names are cut, so that a record's size is bounded.
 constexpr size_t kLongestName = 255;
 
-std::optional<int64_t> read_time(const PgnGame& game) {
+std::optional<int64_t> read_time(const PgnGame& game, std::vector<std::string>& warnings) {
   auto date = parse_date(game.tag("UTCDate"));
   if (!date) date = parse_date(game.tag("Date"));
-  if (!date) return std::nullopt;
+  if (!date) {
+    const std::string_view written = game.tag(game.tag("Date").empty() ? "UTCDate" : "Date");
+    if (written.find_first_of("123456789") != std::string_view::npos &&
+        !written.starts_with("????")) {
+      warnings.push_back(fmt::format(
+          "the date {} was not understood, or has more than one meaning; write it as YYYY.MM.DD",
+          quote(written)));
+    }
+    return std::nullopt;
+  }
   std::string_view clock = game.tag("UTCTime");
   if (clock.empty()) clock = game.tag("Time");
   int64_t seconds = 0;
   for (int part = 0; part < 3; ++part) seconds = seconds * 60 + take_number(clock).value_or(0);
   return date->begin + (seconds < kSecondsPerDay ? seconds : 0);
-}
-
-void read_time_control(std::string_view tag, GameInfo& info) {
-  // Of "40/7200:3600", the first period stands for the game. "1/86400" is a day a move.
-  std::string_view period = tag.substr(0, tag.find(':'));
-  const bool per_move = period.starts_with("1/");
-  period.remove_prefix(period.find('/') + 1);
-  const auto control = TimeControl::parse(period);
-  if (tag == "-" || (per_move && control && control->base >= kSecondsPerDay)) {
-    info.speed = Speed::Correspondence;
-  } else if (control && !per_move) {
-    info.time_control = control;
-    info.speed = control->speed();
-  }
 }
 
 /// Lichess writes a fixed word; chess.com writes a sentence such as "Name won on time".
@@ -54,26 +49,11 @@ Termination read_termination(std::string_view tag) {
 }
 
 void read_clocks(const PgnGame& game, GameRecord& record) {
-  const auto timed = [&](auto member) {
-    return std::ranges::any_of(game.moves,
-                               [&](const PgnMove& move) { return (move.*member).has_value(); });
-  };
-  const auto control = record.info.time_control;
-  if (timed(&PgnMove::clock)) {
-    record.clocks.reserve(game.moves.size());
-    for (const PgnMove& move : game.moves) record.clocks.push_back(move.clock);
-  } else if (control && timed(&PgnMove::elapsed)) {
-    for (size_t ply = 0; ply < game.moves.size(); ++ply) {
-      const auto before = ply < 2 ? control->base : record.clocks[ply - 2];
-      const auto elapsed = game.moves[ply].elapsed;
-      auto& after = record.clocks.emplace_back();
-      // Below zero, time was added that the tag does not tell of.
-      if (before && elapsed && *before + control->increment >= *elapsed) {
-        after = std::min(*before + control->increment - *elapsed, kLongestClock);
-      }
-    }
-  }
-  record.info.has_clocks = !record.clocks.empty();
+  if (std::ranges::none_of(game.moves, [](const PgnMove& move) { return move.clock.has_value(); }))
+    return;
+  record.clocks.reserve(game.moves.size());
+  for (const PgnMove& move : game.moves) record.clocks.push_back(move.clock);
+  record.info.has_clocks = true;
 }
 
 void read_evals(const PgnGame& game, GameRecord& record) {
@@ -132,8 +112,12 @@ GameRecord to_record(const PgnGame& game) {
     info.elo[color] = game.rating(color);
     info.has_bot |= equals_ignoring_case(game.tag(kTitleTags[color]), "BOT");
   }
-  read_time_control(game.tag("TimeControl"), info);
-  info.time = read_time(game);
+  info.time_control = game.controls[White];
+  if (game.controls[Black] != game.controls[White]) info.black_time_control = game.controls[Black];
+  info.speed = game.speed;
+  record.warnings = game.warnings;
+  record.line = game.line;
+  info.time = read_time(game, record.warnings);
   info.result = game.result;
   info.termination = read_termination(game.tag("Termination"));
   info.plies = static_cast<int>(game.moves.size());

@@ -31,7 +31,8 @@ struct GameInfo {
   std::array<std::string, 2> players;
   std::array<std::optional<int>, 2> elo;
   std::optional<TimeControl> time_control;
-  std::optional<int64_t> time;  ///< When it began, in seconds since 1970.
+  std::optional<TimeControl> black_time_control;  ///< Only where it is not White's.
+  std::optional<int64_t> time;                    ///< When it began, in seconds since 1970.
   Speed speed = Speed::Unknown;
   Result result = Result::Unknown;
   Termination termination = Termination::Unknown;
@@ -64,6 +65,9 @@ struct GameRecord {
   uint64_t duplicate_key = 0;
   /// In a test set, the plies to measure, in order. Not stored in datasets.
   std::optional<std::vector<int>> marked_plies;
+  /// What its file had that could not be used, and where. Not stored either.
+  std::vector<std::string> warnings;
+  uint64_t line = 0;
 
   Color mover(int ply) const { return ply % 2 == 0 ? start.turn() : ~start.turn(); }
 
@@ -86,7 +90,7 @@ struct GameRecord {
   /// What the player of move `ply` knew before playing it.
   Context context(int ply) const;
 
-  /// The game's, unless the player went berserk: that halves the clock and ends the increment
+  /// That side's, unless the player went berserk: that halves the clock and ends the increment
   /// without changing the tag.
   std::optional<TimeControl> time_control_of(Color color) const;
 

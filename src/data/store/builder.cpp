@@ -15,7 +15,7 @@ class Builder {
       : options_(options),
         filter_(options.filter),
         replacing_(fs::exists(folder / kManifestName)),
-        writer_(checked(folder, options), options.overwrite, options.shard_bytes) {}
+        writer_(checked(folder, options), {options.overwrite}, options.shard_bytes) {}
 
   BuildReport build(std::span<const fs::path> files) {
     const Inputs inputs{.datasets = {}, .files = {files.begin(), files.end()}};

@@ -25,7 +25,12 @@ Dataset::Dataset(const fs::path& folder) {
   if (!looks_like_dataset(folder)) {
     fail("{} is not a dataset; make one with `hunch data build`", folder.string());
   }
-  if (!fs::exists(path)) fail("the build of {} did not finish; run it again", folder.string());
+  if (!fs::exists(path)) {
+    if (fs::exists(folder / kUnfinishedName) || fs::exists(folder / kJournalName))
+      fail("the build of {} did not finish; run it again", folder.string());
+    fail("{} has shards but no {}; put that back, or build it again", folder.string(),
+         kManifestName);
+  }
 
   const std::string text = read_file(path);
   std::vector<ShardEntry> entries;
@@ -81,7 +86,8 @@ bool looks_like_dataset(const fs::path& path) {
   if (!fs::is_directory(path)) return false;
   return std::ranges::any_of(fs::directory_iterator(path), [](const fs::directory_entry& entry) {
     const std::string name = entry.path().filename().string();
-    return name == kManifestName || name == kJournalName || is_shard_name(name);
+    return name == kManifestName || name == kJournalName || name == kUnfinishedName ||
+           is_shard_name(name);
   });
 }
 

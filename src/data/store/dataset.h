@@ -16,6 +16,10 @@ inline constexpr std::string_view kManifestName = "manifest.json";
 /// Holds the labels made so far, until `hunch data label` has finished.
 inline constexpr std::string_view kJournalName = "labels.journal";
 
+/// An empty file that is there while shards are written. It tells the remains of a build that was
+/// killed from a dataset that has lost its manifest.
+inline constexpr std::string_view kUnfinishedName = "build.unfinished";
+
 /// A folder of memory-mapped shards. Opening reads the manifest only.
 class Dataset {
  public:

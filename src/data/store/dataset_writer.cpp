@@ -10,23 +10,36 @@ File create_and_lock(const fs::path& folder) {
   return lock_folder(folder);
 }
 
-void check_destination(const fs::path& folder, const std::set<std::string>& names, bool overwrite) {
-  const std::string manifest(kManifestName);
-  if (names.contains(manifest) && std::ranges::any_of(names, is_shard_name)) {
-    if (overwrite) return;
+void check_destination(const fs::path& folder, const std::set<std::string>& names,
+                       const DatasetWriter::Consent& consent) {
+  const auto has = [&](std::string_view name) { return names.contains(std::string(name)); };
+  const bool has_shards = std::ranges::any_of(names, is_shard_name);
+  if (has(kManifestName) && has_shards) {
+    if (consent.overwrite) return;
     fail("{} already holds a dataset; add --overwrite to replace it", folder.string());
   }
   for (const std::string& name : names) {
-    if (!is_shard_name(name) && name != kJournalName &&
-        name != manifest + std::string(kPartialSuffix)) {
+    if (!is_shard_name(name) && name != kJournalName && name != kUnfinishedName &&
+        name != fmt::format("{}{}", kManifestName, kPartialSuffix)) {
       fail("{} holds other files, such as {}; choose a new or empty folder", folder.string(), name);
     }
+  }
+  if (consent.overwrite || (has(kJournalName) && consent.resumes_labels)) return;
+  if (has(kJournalName)) {
+    fail("{} holds unfinished labels; choose another folder, or add --overwrite to drop them",
+         folder.string());
+  }
+  if (has_shards && !has(kUnfinishedName)) {
+    fail(
+        "{} holds the shards of a dataset without its {}; choose another folder, or add "
+        "--overwrite to replace them",
+        folder.string(), kManifestName);
   }
 }
 
 }  // namespace
 
-DatasetWriter::DatasetWriter(fs::path folder, bool overwrite, size_t shard_bytes)
+DatasetWriter::DatasetWriter(fs::path folder, Consent consent, size_t shard_bytes)
     : folder_(std::move(folder)),
       shard_bytes_(shard_bytes),
       existed_(fs::exists(folder_)),
@@ -34,7 +47,9 @@ DatasetWriter::DatasetWriter(fs::path folder, bool overwrite, size_t shard_bytes
   for (const auto& entry : fs::directory_iterator(folder_)) {
     kept_.insert(entry.path().filename().string());
   }
-  check_destination(folder_, kept_, overwrite);
+  check_destination(folder_, kept_, consent);
+  drops_journal_ = !consent.resumes_labels;
+  const File mark(folder_ / kUnfinishedName, File::Mode::Replace);
 }
 
 DatasetWriter::~DatasetWriter() {
@@ -45,6 +60,7 @@ DatasetWriter::~DatasetWriter() {
     const std::string name = entry->path().filename().string();
     if (is_shard_name(name) && !kept_.contains(name)) fs::remove(entry->path(), ignored);
   }
+  if (!kept_.contains(std::string(kUnfinishedName))) fs::remove(folder_ / kUnfinishedName, ignored);
   // This fails unless the folder is empty.
   if (!existed_) fs::remove(folder_, ignored);
 }
@@ -77,6 +93,7 @@ void DatasetWriter::finish(const Split& split, const Json& origin) {
   if (writer_.bytes() > 0) flush();
   wait_for_disk();
   write_manifest(folder_, shards_, split, origin);
+  if (drops_journal_) fs::remove(folder_ / kJournalName);
   kept_.clear();
   for (const ShardEntry& shard : shards_) kept_.insert(shard.file);
 }

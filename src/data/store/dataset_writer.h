@@ -11,8 +11,14 @@ namespace hunch {
 /// or still the old one.
 class DatasetWriter {
  public:
-  /// Refuses a folder with other files in it, and a finished dataset unless `overwrite` is set.
-  DatasetWriter(fs::path folder, bool overwrite, size_t shard_bytes = kShardBytes);
+  struct Consent {
+    bool overwrite =
+        false;  ///< Of a dataset, of one without its manifest, or of unfinished labels.
+    bool resumes_labels = false;
+  };
+
+  /// Refuses a folder that holds anything but the remains of a build, or what there is consent for.
+  DatasetWriter(fs::path folder, Consent consent, size_t shard_bytes = kShardBytes);
   DatasetWriter(const DatasetWriter&) = delete;
   /// Removes what was written, unless finish() has been called.
   ~DatasetWriter();
@@ -34,6 +40,7 @@ class DatasetWriter {
   fs::path folder_;
   size_t shard_bytes_;
   bool existed_;
+  bool drops_journal_ = false;
   File lock_;
   std::set<std::string> kept_;  ///< The files that are to stay.
   ShardWriter writer_;

@@ -16,6 +16,7 @@ enum Flag : uint8_t {
   HasTime = 8,
   HasStart = 16,
   FineClocks = 32,  ///< Clocks count hundredths of a second, not seconds.
+  HasOdds = 64,     ///< Black has a time control of its own.
 };
 
 /// Returns the flags.
@@ -38,11 +39,14 @@ uint8_t read_info(const LabelBlock& block, RecordReader& reader, GameInfo& info)
     info.elo[color] = elo == 0 ? std::nullopt : std::optional(elo);
     info.players[color] = reader.text();
   }
-  info.time_control.reset();
-  if ((flags & HasTimeControl) != 0) {
+  const auto read_control = [&](Flag flag) -> std::optional<TimeControl> {
+    if ((flags & flag) == 0) return std::nullopt;
     const double base = static_cast<double>(reader.number()) / 100;
-    info.time_control = {base, static_cast<double>(reader.number()) / 100};
-  }
+    return TimeControl{base, static_cast<double>(reader.number()) / 100};
+  };
+  info.time_control = read_control(HasTimeControl);
+  info.black_time_control = read_control(HasOdds);
+  RecordReader::require(info.time_control || !info.black_time_control);
   info.time = (flags & HasTime) != 0 ? std::optional(unzigzag(reader.number())) : std::nullopt;
   return flags;
 }
@@ -65,7 +69,8 @@ void encode_game(const GameRecord& game, std::string& out) {
   out += static_cast<char>(flag(info.has_clocks, HasClocks) | flag(info.has_bot, HasBot) |
                            flag(info.time_control.has_value(), HasTimeControl) |
                            flag(info.time.has_value(), HasTime) | flag(has_start, HasStart) |
-                           flag(fine, FineClocks));
+                           flag(fine, FineClocks) |
+                           flag(info.black_time_control.has_value(), HasOdds));
   out += static_cast<char>(static_cast<int>(info.result) | static_cast<int>(info.termination) << 2 |
                            static_cast<int>(info.speed) << 5);
   put_number(out, game.moves.size());
@@ -73,9 +78,10 @@ void encode_game(const GameRecord& game, std::string& out) {
     put_number(out, info.elo[color].value_or(0));
     put_text(out, info.players[color]);
   }
-  if (info.time_control) {
-    put_number(out, std::llround(info.time_control->base * 100));
-    put_number(out, std::llround(info.time_control->increment * 100));
+  for (const auto& control : {info.time_control, info.black_time_control}) {
+    if (!control) continue;
+    put_number(out, std::llround(control->base * 100));
+    put_number(out, std::llround(control->increment * 100));
   }
   if (info.time) put_number(out, zigzag(*info.time));
   if (has_start) put_text(out, game.start.fen());

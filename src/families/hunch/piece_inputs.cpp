@@ -53,7 +53,8 @@ void write_relations(const BoardView& view, std::span<const Square> squares,
 /// The pieces of either side that the moved one would bear on.
 Bitboard targets_of(const Position& position, Move move) {
   const Bitboard others = position.occupied() & ~bit(move.from());
-  const PieceType type = move.promotion() == NoPiece ? position.type_at(move.from()) : move.promotion();
+  const PieceType type =
+      move.promotion() == NoPiece ? position.type_at(move.from()) : move.promotion();
   return piece_attacks(White, type, move.to(), others) & others;
 }
 

@@ -27,7 +27,8 @@ struct Relation {
   int offset;  ///< From the query's square to the key's.
 
   constexpr int index() const {
-    const int kind = 8 * query_side + 4 * key_side + (bears_on_key ? 2 : 0) + (bears_on_query ? 1 : 0);
+    const int kind =
+        8 * query_side + 4 * key_side + (bears_on_key ? 2 : 0) + (bears_on_query ? 1 : 0);
     return kind * kOffsets + offset;
   }
 

@@ -12,7 +12,8 @@ namespace {
 /// Heads start out looking at what bears on a piece, at what it bears on, at its neighbours and at
 /// everything, in turn.
 float relation_prior(const Relation& relation, int64_t head) {
-  const int steps = std::max(std::abs(relation.offset / 15 - 7), std::abs(relation.offset % 15 - 7));
+  const int steps =
+      std::max(std::abs(relation.offset / 15 - 7), std::abs(relation.offset % 15 - 7));
   const std::array<bool, 4> patterns = {relation.bears_on_query, relation.bears_on_key,
                                         steps == 1 || steps == 2, false};
   return patterns[head % 4] ? 3 : 0;
@@ -29,8 +30,8 @@ Value attention_among_pieces(Graph& graph, const ModelSpec& spec, const std::str
   const auto prior = [heads = spec.heads](int64_t element) {
     return relation_prior(Relation::at(static_cast<int>(element / heads)), element % heads);
   };
-  const Value biases =
-      graph.parameter({name + ".relation_bias", {Relation::kCount, spec.heads}, {.pattern = prior}});
+  const Value biases = graph.parameter(
+      {name + ".relation_bias", {Relation::kCount, spec.heads}, {.pattern = prior}});
   const Seating seating = {graph.input("piece_seats"), graph.input("piece_places"),
                            graph.input("piece_relations")};
   return dense(graph, name + ".output",
@@ -43,10 +44,12 @@ Stream piece_block(Graph& graph, const ModelSpec& spec, const std::string& name,
     return normalized_tokens(graph, spec, name + norm, pieces);
   };
   if (!spec.film) add_condition(graph, name, pieces);
-  add_branch(graph, spec,
-             attention_among_pieces(graph, spec, name + ".attention", normalized(".attention_norm")),
+  add_branch(
+      graph, spec,
+      attention_among_pieces(graph, spec, name + ".attention", normalized(".attention_norm")),
+      pieces);
+  add_branch(graph, spec, feed_forward(graph, spec, name + ".ffn", normalized(".ffn_norm")),
              pieces);
-  add_branch(graph, spec, feed_forward(graph, spec, name + ".ffn", normalized(".ffn_norm")), pieces);
   return pieces;
 }
 
@@ -67,19 +70,21 @@ Stream piece_trunk(Graph& graph, const ModelSpec& spec, Stream squares) {
   check_piece_settings(spec, graph);
   const Value heard =
       graph.embed(graph.activate(squares.tokens, Activation::Relu), graph.input("piece_reach"));
-  const Value start = graph.add(graph.gather(squares.tokens, graph.input("piece_squares")),
-                                dense(graph, "embed.reach", heard, spec.width, Role::Residual, false));
+  const Value start =
+      graph.add(graph.gather(squares.tokens, graph.input("piece_squares")),
+                dense(graph, "embed.reach", heard, spec.width, Role::Residual, false));
   const Stream pieces = run_blocks(
       graph, spec,
       {.tokens = start, .condition = squares.condition, .owners = graph.input("piece_owners")},
       piece_block);
 
-  const Value found = graph.activate(
-      dense(graph, "blocks.tell.hidden", normalized_tokens(graph, spec, "blocks.tell.norm", pieces),
-            spec.width),
-      Activation::Relu);
+  const Value found =
+      graph.activate(dense(graph, "blocks.tell.hidden",
+                           normalized_tokens(graph, spec, "blocks.tell.norm", pieces), spec.width),
+                     Activation::Relu);
   const Value told = dense(graph, "blocks.tell.message", found, spec.width, Role::Residual, false);
-  squares.tokens = graph.add(squares.tokens, graph.embed(pieces.tokens, graph.input("square_pieces")));
+  squares.tokens =
+      graph.add(squares.tokens, graph.embed(pieces.tokens, graph.input("square_pieces")));
   squares.tokens = graph.add(squares.tokens, graph.embed(told, graph.input("square_attackers")));
   return squares;
 }

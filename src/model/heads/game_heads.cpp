@@ -43,9 +43,9 @@ Value time_head(Graph& graph, const ModelSpec& spec, HeadInput input, MoveInput&
   const Value clocks =
       dense(graph, "time.globals", graph.input("globals"), width, Role::Input, false);
 
-  Value sum = own_width > 0
-                  ? dense(graph, "time.move", graph.detach(moves.network(graph, spec).hidden), width)
-                  : MoveLayer(graph, spec, "time", input).sum;
+  Value sum = own_width > 0 ? dense(graph, "time.move",
+                                    graph.detach(moves.network(graph, spec).hidden), width)
+                            : MoveLayer(graph, spec, "time", input).sum;
   sum = graph.add(sum, dense(graph, "time.facts", facts, width, Role::Input, false));
   sum = graph.add(sum, graph.gather(clocks, graph.input("move_owner")));
   const Value hidden = second_layer(graph, "time", sum);

@@ -19,7 +19,8 @@ struct SquareExtras {
   /// Inputs of its own, which come after all others.
   std::vector<InputSpec> inputs = {};
   /// Appends a position to their columns. `sizes` are the batch's, without that position.
-  void (*write_inputs)(const BoardView&, const MoveList&, std::span<Column>, Sizes& sizes) = nullptr;
+  void (*write_inputs)(const BoardView&, const MoveList&, std::span<Column>,
+                       Sizes& sizes) = nullptr;
 };
 
 /// It gives 64 square tokens, a global vector and a list of the legal moves. SquareSettings says

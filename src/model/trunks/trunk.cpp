@@ -78,8 +78,8 @@ Value normalized_tokens(Graph& graph, const ModelSpec& spec, const std::string& 
                 graph.parameter({name + ".weight", {spec.width}, {.mean = 1}}));
   const Value bias =
       dense(graph, name + ".beta", *stream.condition, spec.width, Role::Residual, false);
-  const Value scaled =
-      graph.multiply(graph.norm(stream.tokens, kind, kNormEpsilon), for_each_token(graph, stream, gain));
+  const Value scaled = graph.multiply(graph.norm(stream.tokens, kind, kNormEpsilon),
+                                      for_each_token(graph, stream, gain));
   return graph.add(scaled, for_each_token(graph, stream, bias));
 }
 

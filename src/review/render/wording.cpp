@@ -18,11 +18,13 @@ std::string capitalised(std::string text) {
 std::string number(const Json& value) { return value.is_null() ? "-" : to_text(value); }
 
 std::string seconds(const Json& value) {
+  if (value.is_null()) return "-";
   const double time = value;
   return fmt::format("{:.{}f} s", time, time < 9.95 ? 1 : 0);
 }
 
 std::string time_remark(const Json& time) {
+  if (time["expected"].is_null()) return fmt::format("It took {}.", seconds(time["spent"]));
   const std::string advice = plain(time["advice"]);
   return fmt::format("It took {}, against the usual {}{}.", seconds(time["spent"]),
                      seconds(time["expected"]),

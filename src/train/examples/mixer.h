@@ -51,7 +51,7 @@ class Mixer {
   Sampler::Wanted wanted_;
   std::vector<Sampler> samplers_;
   std::vector<const Source*> sampled_;  ///< By sampler.
-  std::vector<uint64_t> turns_;  ///< Of each sampler in a round.
+  std::vector<uint64_t> turns_;         ///< Of each sampler in a round.
   std::vector<Turn> round_;
 };
 

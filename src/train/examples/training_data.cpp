@@ -50,7 +50,8 @@ TrainingData::TrainingData(const DataConfig& config, const fs::path& scratch, in
     : from_copies_(from_copies),
       predates_identity_(!stored_fingerprint.empty() &&
                          !stored_fingerprint.starts_with(kIdentityPrefix)) {
-  if (config.weights.empty() && !config.paths.empty()) add_source(config.paths, 1, config, scratch, threads);
+  if (config.weights.empty() && !config.paths.empty())
+    add_source(config.paths, 1, config, scratch, threads);
   for (size_t i = 0; i < config.weights.size(); ++i) {
     add_source({&config.paths[i], 1}, config.weights[i], config,
                fs::path(scratch).concat(fmt::format("-{}", i + 1)), threads);

@@ -9,9 +9,9 @@ namespace hunch {
 /// Hands out each label exactly `reuse` times, and holds at most `capacity` that are still due.
 ///
 /// It goes in rounds. Each round brings a batch of new labels, and then draws those of the last
-/// `reuse` batches once each, in a shuffled order. The first batches are small, so that a run starts
-/// soon and its own play is recent while it learns fastest. What a draw gives depends only on its
-/// number and on the batches.
+/// `reuse` batches once each, in a shuffled order. The first batches are small, so that a run
+/// starts soon and its own play is recent while it learns fastest. What a draw gives depends only
+/// on its number and on the batches.
 class LabelBuffer {
  public:
   LabelBuffer(int capacity, int reuse, uint64_t seed);

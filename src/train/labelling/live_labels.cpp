@@ -52,7 +52,8 @@ bool LiveLabels::label_held_out_games() {
   PositionFinder finder(data_.validation().back().selection, 0, pool_);
   const double share = config_.data.paths.empty() ? 1 : config_.labelling.share;
   uint64_t cursor = 0;
-  finder.add_from_games(std::max(1L, std::lround(share * config_.train.validation_positions)), cursor);
+  finder.add_from_games(std::max(1L, std::lround(share * config_.train.validation_positions)),
+                        cursor);
   held_out_ = label(finder.stretches());
   return held_out_.has_value();
 }

@@ -10,7 +10,9 @@ namespace {
 /// most as many plies.
 constexpr int kBlockPlies = 64;
 
-uint64_t blocks_in(const Selection& games) { return (games.positions() + kBlockPlies - 1) / kBlockPlies; }
+uint64_t blocks_in(const Selection& games) {
+  return (games.positions() + kBlockPlies - 1) / kBlockPlies;
+}
 
 }  // namespace
 
@@ -18,7 +20,8 @@ PositionFinder::PositionFinder(const Selection& games, uint64_t seed, ThreadPool
     : games_(games), seed_(seed), pool_(pool) {}
 
 void PositionFinder::add_from_games(size_t count, uint64_t& cursor) {
-  cursor += take(count, cursor, blocks_in(games_), [&](uint64_t number) { return read_block(number); });
+  cursor +=
+      take(count, cursor, blocks_in(games_), [&](uint64_t number) { return read_block(number); });
 }
 
 void PositionFinder::add_from_play(size_t count, const Predictor& player, double temperature,
@@ -33,7 +36,8 @@ uint64_t PositionFinder::take(size_t count, uint64_t first, uint64_t most, const
   uint64_t used = 0;
   while (count > 0 && used < most) {
     // None gives more than a block, so all of these are needed.
-    std::vector<std::vector<Stretch>> made(std::min((count + kBlockPlies - 1) / kBlockPlies, most - used));
+    std::vector<std::vector<Stretch>> made(
+        std::min((count + kBlockPlies - 1) / kBlockPlies, most - used));
     pool_.for_each(made.size(), [&](size_t i) { made[i] = make(first + used + i); });
     used += made.size();
     for (std::vector<Stretch>& stretches : made) {

@@ -15,8 +15,10 @@ void save_checkpoint(Checkpoint checkpoint, const fs::path& path) {
                       {"seconds", run.seconds}, {"metrics_bytes", run.metrics_bytes},
                       {"data", run.data},       {"validation", run.validation},
                       {"stale", run.stale},     {"rate", run.rate}};
-  write_file_atomically(
-      path, serialize({std::move(checkpoint.tensors), {{"run", to_text(state)}}, std::move(checkpoint.labels)}, kFormat));
+  write_file_atomically(path, serialize({std::move(checkpoint.tensors),
+                                         {{"run", to_text(state)}},
+                                         std::move(checkpoint.labels)},
+                                        kFormat));
 }
 
 Checkpoint load_checkpoint(const fs::path& path) {
@@ -27,7 +29,8 @@ Checkpoint load_checkpoint(const fs::path& path) {
     return {
         {state.at("step"), state.at("positions"), state.at("seconds"), state.at("metrics_bytes"),
          state.at("data"), state.at("validation"), state.at("stale"), state.value("rate", 1.0)},
-        std::move(file.tensors), std::move(file.blobs)};
+        std::move(file.tensors),
+        std::move(file.blobs)};
   } catch (const std::exception& error) {
     fail("cannot load the checkpoint {}: {}", path.string(), error.what());
   }

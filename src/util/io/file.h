@@ -29,6 +29,8 @@ class File {
 
   /// False if another process holds the lock. It ends with this object or with the process.
   bool try_lock();
+  /// Whether `path` names this very file, which may have been renamed since it was opened.
+  bool is_at(const fs::path& path) const;
 
  private:
   friend class MappedFile;
@@ -68,20 +70,34 @@ std::string read_file(const fs::path& path);
 /// The suffix of a file that is still being written. No user has a file of such a name.
 inline constexpr std::string_view kPartialSuffix = ".hunch-partial";
 
-/// After a crash at any moment, `path` holds either its old content or all of the new.
+/// After a crash at any moment, `path` holds either its old content or all of the new. A file that
+/// is replaced keeps its permissions.
 class AtomicFile {
  public:
-  explicit AtomicFile(fs::path path);
+  enum class IfThere : uint8_t { Replace, Keep };
+
+  /// An Error if another AtomicFile, in any process, is being written to the same path.
+  explicit AtomicFile(fs::path path, IfThere if_there = IfThere::Replace);
   AtomicFile(const AtomicFile&) = delete;
   /// Without finish(), what was written is thrown away.
   ~AtomicFile();
 
   File& file() { return file_; }
+  /// If a file that is to be kept has appeared at the path, the new one gets another name, which
+  /// the Error gives.
   void finish();
+  void finish_with(std::string_view bytes) {
+    file_.write(bytes);
+    finish();
+  }
 
  private:
+  /// False if something is there.
+  bool move_to_free(const fs::path& path);
+
   fs::path path_;
   fs::path partial_;
+  IfThere if_there_;
   File file_;
 };
 

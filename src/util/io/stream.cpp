@@ -6,6 +6,7 @@
 
 #include "util/error.h"
 #include "util/text.h"
+#include "util/unicode.h"
 
 namespace hunch {
 namespace {
@@ -55,43 +56,38 @@ class PeekedSource : public ByteSource {
   std::string head_;
 };
 
-class Utf16Source : public ByteSource {
+class WholeLines : public ByteSource {
  public:
-  Utf16Source(std::unique_ptr<ByteSource> source, bool big_endian)
-      : source_(std::move(source)), big_endian_(big_endian) {}
+  explicit WholeLines(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
 
   bool cut_off() const override { return source_->cut_off(); }
 
   bool read(std::string& out) override {
+    constexpr size_t kLongestHeld = 1 << 16;
     const size_t before = out.size();
-    while (out.size() == before && source_->read(pending_)) {
-      size_t i = 0;
-      for (; i + 1 < pending_.size(); i += 2) {
-        const auto high = static_cast<unsigned char>(pending_[big_endian_ ? i : i + 1]);
-        const auto low = static_cast<unsigned char>(pending_[big_endian_ ? i + 1 : i]);
-        append_unit(out, high << 8 | low);
+    out += std::exchange(held_, {});
+    while (source_->read(out)) {
+      const std::string_view piece = std::string_view(out).substr(before);
+      size_t end = piece.rend() - std::find_if(piece.rbegin(), piece.rend(), is_newline);
+      if (end == 0 && piece.size() < kLongestHeld) continue;
+      if (end == 0) {
+        // The last character may be incomplete, so it waits. It has at most four bytes.
+        end = piece.size() - 1;
+        while (end + 4 > piece.size() && (piece[end] & 0xC0) == 0x80) --end;
       }
-      pending_.erase(0, i);
+      held_ = piece.substr(end);
+      out.resize(before + end);
+      return true;
     }
     return out.size() > before;
   }
 
  private:
-  void append_unit(std::string& out, char32_t unit) {
-    if (unit >= 0xD800 && unit < 0xDC00) {
-      surrogate_ = unit & 0x3FF;
-    } else if (unit >= 0xDC00 && unit < 0xE000) {
-      append_utf8(out, 0x10000 + (surrogate_ << 10) + (unit & 0x3FF));
-    } else {
-      append_utf8(out, unit);
-    }
-  }
-
   std::unique_ptr<ByteSource> source_;
-  bool big_endian_;
-  std::string pending_;
-  char32_t surrogate_ = 0;
+  std::string held_;
 };
+
+std::atomic<TextDecoder> text_decoder = nullptr;
 
 void refuse_other_archives(std::string_view head, const std::string& name) {
   constexpr std::array kArchives = {std::pair{"PK\3\4"sv, "zip"}, std::pair{"\3757zXZ"sv, "xz"},
@@ -118,7 +114,7 @@ std::string read_text(const fs::path& path) {
       fail("{} is over the limit of {} MB", input_name(path), kMostBytes >> 20);
   }
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  return to_utf8(std::string_view(text).substr(text.starts_with(kUtf8Bom) ? kUtf8Bom.size() : 0));
+  return text.substr(text.starts_with(kUtf8Bom) ? kUtf8Bom.size() : 0);
 }
 
 std::string input_name(const fs::path& path) {
@@ -134,17 +130,23 @@ std::unique_ptr<ByteSource> as_text(std::unique_ptr<ByteSource> bytes, const std
   const std::string_view head = source->head();
   refuse_other_archives(head, name);
 
-  // Without a byte-order mark, UTF-16 shows in ASCII text as a zero in every other byte.
-  const auto zeros_from = [&](size_t i) {
-    return head.size() >= 4 && head[i] == 0 && head[i + 2] == 0 && head[1 - i] != 0 &&
-           head[3 - i] != 0;
-  };
-  const bool big_endian = head.starts_with("\xFE\xFF") || zeros_from(0);
-  if (big_endian || head.starts_with("\xFF\xFE") || zeros_from(1)) {
-    return std::make_unique<Utf16Source>(std::move(source), big_endian);
-  }
-  if (head.find('\0') != std::string_view::npos) fail("{} is a binary file, not text", name);
+  if (const TextDecoder decode = text_decoder) return decode(std::move(source), name);
+  if (head.find('\0') != std::string_view::npos) fail("{} is not text in UTF-8", name);
   return source;
+}
+
+std::string to_utf8(std::string bytes, const std::string& name) {
+  if (is_utf8(bytes)) return bytes;
+  std::string text;
+  for (const auto source = as_text(source_of(std::move(bytes)), name); source->read(text);) {
+  }
+  return text;
+}
+
+void use_text_decoder(TextDecoder decoder) { text_decoder = decoder; }
+
+std::unique_ptr<ByteSource> in_whole_lines(std::unique_ptr<ByteSource> source) {
+  return std::make_unique<WholeLines>(std::move(source));
 }
 
 }  // namespace hunch

@@ -44,7 +44,7 @@ inline std::unique_ptr<ByteSource> source_of(std::string bytes) {
 }
 
 /// Opens a text file, or standard input for "-". The content, not the name, decides whether it is
-/// unpacked (zstd, gzip, bzip2) or converted from UTF-16. Other binary content is an Error.
+/// unpacked (zstd, gzip, bzip2) or converted to UTF-8. Other binary content is an Error.
 /// `bytes_read`, if given, is raised by what is taken from the file itself.
 std::unique_ptr<ByteSource> open_text(const fs::path& path,
                                       std::atomic<uint64_t>* bytes_read = nullptr);
@@ -56,6 +56,18 @@ std::unique_ptr<ByteSource> open_text(std::unique_ptr<ByteSource> bytes, const s
 std::unique_ptr<ByteSource> open_bytes(const fs::path& path,
                                        std::atomic<uint64_t>* bytes_read = nullptr);
 std::unique_ptr<ByteSource> as_text(std::unique_ptr<ByteSource> bytes, const std::string& name);
+
+/// The same for text that is in memory.
+std::string to_utf8(std::string bytes, const std::string& name);
+
+/// Gives text of any encoding as UTF-8. encodings/ has one. Until a program installs it, as_text()
+/// takes all text for UTF-8.
+using TextDecoder = std::unique_ptr<ByteSource> (*)(std::unique_ptr<ByteSource> bytes,
+                                                    const std::string& name);
+void use_text_decoder(TextDecoder decoder);
+
+/// The same bytes, in pieces that end with a line. A very long line is cut between two characters.
+std::unique_ptr<ByteSource> in_whole_lines(std::unique_ptr<ByteSource> source);
 
 /// All of a small file that a person wrote, such as settings or a token, as UTF-8 without a mark.
 std::string read_text(const fs::path& path);

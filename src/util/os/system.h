@@ -17,6 +17,9 @@ int thread_count(int requested = 0);
 /// on a file's size fail, rather than end the program.
 void prepare_process();
 
+/// Raises the limit on open files and sockets as far as this process may.
+void allow_many_open_files();
+
 bool is_terminal(std::FILE* stream);
 
 /// Whether `stream` is a terminal that wants colour (see no-color.org).

@@ -40,6 +40,7 @@ export interface Question extends Partial<Situation> {
   model?: string;
   /** Only this many moves. */
   top?: number;
+  embedding?: boolean;
 }
 
 export interface PredictedMove {
@@ -56,6 +57,8 @@ export interface PredictedMove {
 }
 
 export interface Prediction {
+  /** If it was asked for. */
+  embedding?: number[];
   fen: string;
   /** Every legal move, likeliest first. */
   moves: PredictedMove[];
@@ -148,9 +151,10 @@ export interface Verdict extends Step {
 
 export interface TimeUse {
   spent: number;
-  expected: number;
-  low: number;
-  high: number;
+  /** These three are null in a game with neither a time control nor clocks. */
+  expected: number | null;
+  low: number | null;
+  high: number | null;
   advice: "rushed" | "slow" | "short_of_time" | null;
 }
 

@@ -44,13 +44,26 @@ class WorkerQueue {
   }
 }
 
-async function fetchFromLichess({ path, what }: { path: string; what: string }): Promise<string> {
+interface LichessExport {
+  path: string;
+  what: string;
+  /** Empty for a single game. */
+  player: string;
+}
+
+async function fetchFromLichess({ path, what, player }: LichessExport): Promise<string> {
   const response = await fetch(`https://lichess.org${path}`, {
     headers: { Accept: "application/x-chess-pgn" },
   }).catch(() => {
     throw new Error("cannot reach Lichess");
   });
-  if (response.status === 404) throw new Error(`Lichess has no ${what}`);
+  if (response.status === 404) {
+    // Lichess also answers so to a program that it takes for a crawler.
+    const account = player ? await fetch(`https://lichess.org/api/user/${player}`) : response;
+    throw new Error(
+      account.status === 404 ? `Lichess has no ${what}` : `Lichess refused the games of ${what}`,
+    );
+  }
   if (response.status === 429) throw new Error("Lichess asks for a pause; try again in a minute");
   if (!response.ok) throw new Error(`cannot get the games from Lichess: status ${response.status}`);
   const pgn = await response.text();

@@ -1,17 +1,12 @@
+import { detect } from "chardet";
 import { useEffect, useState } from "preact/hooks";
 import { useHunch } from "../ui/context";
 import { useAction, useLatest } from "../ui/hooks";
 import { loadSource, openSource } from "./source";
 
-/** Older programs write Latin-1, and some on Windows UTF-16. */
 async function textOf(file: File): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("latin1").decode(bytes);
-  }
+  return new TextDecoder(detect(bytes) ?? "utf-8").decode(bytes);
 }
 
 export function Import() {

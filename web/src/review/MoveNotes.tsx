@@ -77,11 +77,15 @@ export function MoveNotes({ verdict, before, sure, onLine }: Props) {
       )}
       {time && (
         <p class="time">
-          Took <strong>{duration(time.spent)}</strong>; such players take about{" "}
-          {duration(time.expected)}{" "}
-          <span class="muted">
-            ({duration(time.low)} to {duration(time.high)})
-          </span>
+          Took <strong>{duration(time.spent)}</strong>
+          {time.expected !== null && time.low !== null && time.high !== null && (
+            <>
+              ; such players take about {duration(time.expected)}{" "}
+              <span class="muted">
+                ({duration(time.low)} to {duration(time.high)})
+              </span>
+            </>
+          )}
           . {time.advice && ADVICE[time.advice]}
         </p>
       )}

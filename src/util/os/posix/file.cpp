@@ -72,6 +72,13 @@ bool File::try_lock() {
   return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+bool File::is_at(const fs::path& path) const {
+  struct stat own{};
+  struct stat there{};
+  return ::fstat(descriptor_, &own) == 0 && ::stat(path.c_str(), &there) == 0 &&
+         own.st_dev == there.st_dev && own.st_ino == there.st_ino;
+}
+
 MappedFile::MappedFile(const fs::path& path) {
   const File file(path, File::Mode::Read);
   size_ = file.size();

@@ -39,6 +39,15 @@ int thread_count(int requested) {
 
 void prepare_process() { std::signal(SIGXFSZ, SIG_IGN); }
 
+void allow_many_open_files() {
+  // macOS refuses more than this, whatever its hard limit says.
+  constexpr rlim_t kAmple = 10'240;
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = std::max(limit.rlim_cur, std::min(limit.rlim_max, kAmple));
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
 
 fs::path executable_path() {

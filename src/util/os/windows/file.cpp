@@ -95,6 +95,20 @@ bool File::try_lock() {
   return false;
 }
 
+bool File::is_at(const fs::path& path) const {
+  const HANDLE other =
+      ::CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                    nullptr, OPEN_EXISTING, 0, nullptr);
+  if (other == INVALID_HANDLE_VALUE) return false;
+  BY_HANDLE_FILE_INFORMATION own{};
+  BY_HANDLE_FILE_INFORMATION there{};
+  const bool known = ::GetFileInformationByHandle(descriptor_, &own) &&
+                     ::GetFileInformationByHandle(other, &there);
+  ::CloseHandle(other);
+  return known && own.dwVolumeSerialNumber == there.dwVolumeSerialNumber &&
+         own.nFileIndexHigh == there.nFileIndexHigh && own.nFileIndexLow == there.nFileIndexLow;
+}
+
 MappedFile::MappedFile(const fs::path& path) {
   const File file(path, File::Mode::Read);
   size_ = file.size();

@@ -38,6 +38,9 @@ void prepare_process() {
   }
 }
 
+// Windows has no such limit on sockets.
+void allow_many_open_files() {}
+
 bool is_terminal(std::FILE* stream) {
   // _isatty() would also take NUL for one.
   DWORD mode = 0;
