@@ -37,7 +37,8 @@ function(hunch_embed target function pattern)
 endfunction()
 
 # Each x86 target of the kernels takes as long to compile as a layer, so this leaves out those that
-# need an instruction which this machine lacks. The program still runs anywhere.
+# need an instruction which this machine lacks. The program still runs anywhere. The targets differ
+# in nothing that the thread sanitizer looks at, so it gets none of AVX-512's.
 function(hunch_leave_out_other_kernels source)
   if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     return()
@@ -49,7 +50,7 @@ function(hunch_leave_out_other_kernels source)
   foreach(target feature IN ZIP_LISTS targets features)
     check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"${feature}\"); }"
                           HUNCH_CPU_HAS_${feature})
-    if(NOT HUNCH_CPU_HAS_${feature})
+    if(NOT HUNCH_CPU_HAS_${feature} OR HUNCH_SANITIZE STREQUAL "thread")
       string(APPEND left_out "|${target}")
     endif()
   endforeach()

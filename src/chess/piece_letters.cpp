@@ -64,7 +64,8 @@ std::optional<std::string> PieceLetters::translate(std::string_view move) const 
   std::string english;
   if (const auto piece = take_piece(*this, squares)) {
     english = *piece + std::string(squares);
-  } else if (is_capital(squares[0]) && !capital_files) {
+  } else if (to_lower(squares[0]) < 'a' || to_lower(squares[0]) > 'h' ||
+             (is_capital(squares[0]) && !capital_files)) {
     return std::nullopt;
   } else {
     english = std::string("P") + to_lower(squares[0]) + std::string(squares.substr(1));

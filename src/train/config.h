@@ -146,7 +146,6 @@ struct TrainConfig {
   int64_t keep_every = 0;
   int64_t branch_step = 0;
   double branch_rate = 1;
-  double table_rate = 1;
 
   void fields(auto&& field) {
     field("from", from, "A model to start from");
@@ -165,8 +164,6 @@ struct TrainConfig {
           "For hidden matrices: 'muon', 'aurora' or 'adamw'. The rest always use AdamW");
     field("muon_lr", muon_lr, "The peak rate of Muon or Aurora", Range{0, 1e38});
     field("adam_lr", adam_lr, "AdamW's peak rate", Range{0, 1e38});
-    field("table_rate", table_rate,
-          "Multiplies that rate for embeddings and other looked-up tables", Range{0, 1e6});
     field("weight_decay", weight_decay, "On hidden matrices");
     field("clip", clip, "The largest gradient norm; 0 for no clipping");
     field("schedule", schedule, "After the warm-up: 'plateau' then a fall, 'cosine', or 'vaswani'");

@@ -239,6 +239,7 @@ TEST_F(Datasets, NoticeDamage) {
 TEST_F(Datasets, AnUnfinishedBuildIsRefusedAndCanBeRunAgain) {
   build("set");
   fs::remove(folder / "set/manifest.json");
+  folder.write("set/" + std::string(kUnfinishedName), "");
   EXPECT_ERROR(Dataset(folder / "set"), "did not finish");
   pgn = folder.write("few.pgn", make_games(3));
   build("set");

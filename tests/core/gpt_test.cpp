@@ -148,6 +148,8 @@ TEST(Trunks, FitEveryEncoderAndItsHead) {
     for (const char* preset : {"hunch", "chessbook-mini", "chess-gpt-16m", "recurrent",
                                "scaling-small", "athena-small"}) {
       ModelSpec spec = small(preset);
+      // Only the tactical encoder lists the pieces.
+      if (trunk == "pieces" && spec.encoder != "tactical") continue;
       spec.trunk = trunk;
       const auto predictor = make_predictor(noisy_model(spec), preset);
       // The two differ only in the far corner of the board.
@@ -161,6 +163,9 @@ TEST(Trunks, FitEveryEncoderAndItsHead) {
   ModelSpec spec = small("chess-gpt-moves");
   spec.trunk = "resnet";
   EXPECT_ERROR(noisy_model(spec), "model.trunk does not fit model.encoder = 'gpt_moves'");
+  spec = small("recurrent");
+  spec.trunk = "pieces";
+  EXPECT_ERROR(noisy_model(spec), "model.trunk does not fit model.encoder");
   EXPECT_ERROR(noisy_model({.trunk = "mamab"}), "did you mean 'mamba'");
 }
 

@@ -17,11 +17,15 @@ GameRecord random_record(Random& random) {
   GameInfo& info = record.info;
   info.has_clocks = random.chance(0.5);
   const bool scored = random.chance(0.5);
+  info.time_control = {60.0 * (1 + random.below(30)), 1.0 * random.below(30)};
+  std::array clocks = {info.time_control->base, info.time_control->base};
   Game game(record.start);
   for (int left = 1 + random.below(200); left > 0 && !game.outcome(false); --left) {
     const MoveList moves(game.position());
     game.play(record.moves.emplace_back(moves[random.below(moves.size())]));
-    if (info.has_clocks) record.clocks.emplace_back(random.below(20'000) / 2.0);
+    double& clock = clocks[left % 2];
+    clock += info.time_control->increment - random.below(1 + static_cast<int>(clock / 2)) / 2.0;
+    if (info.has_clocks) record.clocks.emplace_back(clock);
     if (scored) record.evals.emplace_back(Evaluation{random.below(60) - 30, random.chance(0.1)});
   }
   info.plies = game.plies();
@@ -33,7 +37,6 @@ GameRecord random_record(Random& random) {
     }
     if (random.chance(0.8)) info.elo[color] = 1 + random.below(kHighestRating);
   }
-  info.time_control = {60.0 * (1 + random.below(30)), 1.0 * random.below(30)};
   info.speed = info.time_control->speed();
   info.time = random.below(2'000'000'000);
   info.result = static_cast<Result>(random.below(4));

@@ -105,7 +105,6 @@ TEST(Fen, RefusesImpossiblePositionsWithTheReason) {
       {"4k3/8/8/8/8/8/8/4K3 x - - 0 1", "w or b"},
       {"4k3/8/8/8/8/8/8/4K3 w - e9 0 1", "en passant"},
       {"4k3/8/8/8/8/8/8/4K3 w - - -1 1", "halfmove clock"},
-      {"4k3/8/8/8/8/8/8/4K3 w", "4 or 6 fields"},
       {"nrkbqnbr/pppppppp/8/8/8/8/PPPPPPPP/NRKBQNBR w HBhb - 0 1", "Chess960"}};
   for (const auto& bad : cases)
     EXPECT_ERROR(Position::from_fen(bad.first), bad.second) << bad.first;

@@ -35,7 +35,7 @@ MoveLayer::MoveLayer(Graph& graph, const ModelSpec& spec, const std::string& nam
                                     graph.input("move_owner")));
   sum = graph.add(sum, dense(graph, name + ".from", from, width, Role::Hidden, false));
   sum = graph.add(sum, dense(graph, name + ".to", to, width, Role::Hidden, false));
-  if (spec.parts.get<SquareSettings>().move_targets) {
+  if (graph.has_input("move_targets")) {
     const Value targets = graph.embed(input.tokens, graph.input("move_targets"));
     sum = graph.add(sum, dense(graph, name + ".targets", targets, width, Role::Residual, false));
   }

@@ -18,7 +18,6 @@ struct SquareSettings {
   bool move_context = false;
   std::vector<std::string> extra_features = {};
   int time_width = 0;
-  bool move_targets = false;
 
   void fields(auto&& field) {
     field("square_features", square_features, "Show tactical facts about each square");
@@ -29,7 +28,6 @@ struct SquareSettings {
     field("attack_messages", attack_messages, "Width of what each block sends along attacks",
           Range{0, 8192});
     field("move_context", move_context, "Let each move see the others, the likeliest most");
-    field("move_targets", move_targets, "x");
     field("time_width", time_width,
           "Of a small time head that reads the policy's hidden layer; 0 for one with its own",
           Range{0, 8192});

@@ -8,13 +8,7 @@
 namespace hunch {
 
 RateFactors mup_factors(const RunConfig& config, const Graph& graph) {
-  RateFactors factors = {.blocks = depth_factor(config.model),
-                         .adam = std::vector<double>(graph.parameters().size(), 1)};
-  for (const Node& node : graph.nodes()) {
-    if (node.op != Op::Embed && node.op != Op::PieceAttention) continue;
-    const Node& table = graph.node(node.inputs[node.op == Op::Embed ? 0 : 3]);
-    if (table.op == Op::Parameter) factors.adam[table.index] = config.train.table_rate;
-  }
+  RateFactors factors = {.blocks = depth_factor(config.model)};
   if (config.train.base_width == 0) return factors;
   ModelSpec spec = config.model;
   spec.width = config.train.base_width;
@@ -22,6 +16,7 @@ RateFactors mup_factors(const RunConfig& config, const Graph& graph) {
   const Graph base = build_network(spec, *make_encoder(spec));
 
   // Each of Adam's steps moves a layer's output in proportion to how many inputs it has.
+  factors.adam.assign(graph.parameters().size(), 1);
   for (const Node& node : graph.nodes()) {
     if (node.op != Op::Linear || graph.node(node.inputs[1]).op != Op::Parameter) continue;
     const int index = graph.node(node.inputs[1]).index;
