@@ -92,7 +92,7 @@ WrittenControl WrittenControl::read(std::string_view tag) {
   const bool by_moves = terms.size() > 1 && terms[0].counts_moves();
   std::span rest = std::span(terms).subspan(by_moves ? 1 : 0);
   const Term& first = rest[0];
-  if (by_moves && terms[0].value == 1) return {.by_the_day = first.value >= kSecondsPerDay / 2};
+  if (by_moves && terms[0].value == 1) return {.by_the_day = 2 * first.value >= kSecondsPerDay};
   // "G/45" and "SD30" are in minutes, and no period of many moves is as short as three minutes.
   const bool in_minutes = first.before.starts_with('g') || text.find("sd") != std::string::npos ||
                           (by_moves && first.value <= 180 && text.find(':') == std::string::npos);

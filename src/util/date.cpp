@@ -25,11 +25,11 @@ std::optional<int> month_named(std::string_view word) {
   constexpr std::array<std::string_view, 12> kMonths = {
       "january", "february", "march",     "april",   "may",      "june",
       "july",    "august",   "september", "october", "november", "december"};
-  const auto found = std::ranges::find_if(kMonths, [&](std::string_view name) {
-    return word.size() >= 3 && equals_ignoring_case(name.substr(0, word.size()), word);
-  });
-  return found == kMonths.end() ? std::nullopt
-                                : std::optional(static_cast<int>(found - kMonths.begin() + 1));
+  if (word.size() < 3) return std::nullopt;
+  for (int month = 1; month <= 12; ++month) {
+    if (equals_ignoring_case(kMonths[month - 1].substr(0, word.size()), word)) return month;
+  }
+  return std::nullopt;
 }
 
 bool is_filler(std::string_view word) {

@@ -126,8 +126,9 @@ def test_a_run_keeps_its_games_whatever_becomes_of_their_file(hunch, games, tmp_
 def test_a_finished_run_leaves_its_model_alone(hunch, pgn, run):
     model = run / "model.safetensors"
     whole = model.read_bytes()
-    hunch.run("model", "precision", pgn, "--model", run, "-o", model, "--overwrite")
-    measured = model.read_bytes()
+    beside = run.with_name("measured.safetensors")
+    hunch.run("model", "precision", pgn, "--model", run, "-o", beside)
+    measured = beside.replace(model).read_bytes()
     assert "already finished" in hunch.run("train", "-o", run).stderr
     assert model.read_bytes() == measured != whole
     model.write_bytes(whole[:-1])

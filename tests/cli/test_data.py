@@ -109,8 +109,8 @@ def test_a_killed_build_leaves_nothing_that_looks_finished(hunch, pgn, tmp_path)
         hunch.command("data", "build", "-", "-o", folder), stdin=subprocess.PIPE
     ) as build:
         build.stdin.write(pgn.read_bytes() * 5)
-        while not folder.exists():
+        while not (folder / "build.unfinished").exists():
             time.sleep(0.01)
         build.kill()
-    assert "not a dataset" in hunch.error("data", "info", folder)
+    assert "did not finish" in hunch.error("data", "info", folder)
     assert hunch.json("data", "build", pgn, "-o", folder)["games"] == 150

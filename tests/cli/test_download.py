@@ -142,7 +142,7 @@ def test_the_address_may_come_from_the_environment(hunch, server, tmp_path):
     [
         (["2031-01"], [], "no month 2031-01"),
         (["2026-13"], [], "not a month"),
-        (["--user", "Nobody"], [], "no player called 'Nobody'"),
+        (["--user", "Nobody"], [], "has no player 'Nobody'"),
         (["--user", "a/../b"], [], "not a Lichess user name"),
         (["2026-07"], [429, 429], "limiting requests (429); try again in"),
         (["2026-07"], [500, 500], "status 500"),

@@ -41,7 +41,6 @@ def test_flags_and_batch_lines_agree_and_each_one_matters(hunch):
 def test_batch_answers_each_line_as_it_comes_and_survives_bad_ones(hunch):
     bad = {
         b"not json": "not valid JSON",
-        b"": "not valid JSON",
         b"[1]": "object",
         b'{"elo": "high"}': "elo must be",
         b'{"elo": 1e999}': "too large",
@@ -62,7 +61,7 @@ def test_batch_answers_each_line_as_it_comes_and_survives_bad_ones(hunch):
         for line, cause in bad.items():
             process.stdin.write(line + b"\n")
             assert cause in json.loads(process.stdout.readline())["error"]
-        process.stdin.write(b'{"id": 7, "fen": null}\r\n')
+        process.stdin.write(b'\n \r\n{"id": 7, "fen": null}\r\n')
         answer = json.loads(process.stdout.readline())
     assert (answer["id"], len(answer["moves"]), process.returncode) == (7, 20, 0)
 

@@ -196,7 +196,8 @@ def test_ratings_come_from_flags_the_file_or_the_moves(hunch):
         return [(game[side]["elo"], game[side]["elo_source"]) for side in ("white", "black")]
 
     assert sources(GAME, "--black-elo", 900) == [(1300, "file"), (900, "given")]
-    assert sources('[Site "Chess.com"]\n' + GAME.replace("600+0", "180"))[1] == (1490, "chess.com")
+    blitz = '[Site "Chess.com"]\n[BlackElo "1100"]\n[TimeControl "180"]\n\n' + BARE
+    assert sources(blitz)[1] == (1490, "chess.com")
     side = review(hunch, BARE)["white"]
     like = side["played_like"]
     assert (

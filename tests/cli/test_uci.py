@@ -43,7 +43,8 @@ def test_a_real_client_analyses(engine, hunch):
     expected = hunch.json("predict")
     assert [line["pv"][0].uci() for line in lines] == [m["uci"] for m in expected["moves"][:5]]
     wdl = lines[0]["wdl"].relative
-    assert wdl.total() == 1000 and wdl.wins == round(1000 * expected["wdl"]["win"])
+    reply = hunch.json("predict", "--moves", lines[0]["pv"][0].uci())
+    assert wdl.total() == 1000 and wdl.wins == round(1000 * reply["wdl"]["loss"])
 
     with engine.analysis(chess.Board("6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1")) as analysis:
         info = next(info for info in analysis if "score" in info)
@@ -83,7 +84,7 @@ def test_a_model_path_keeps_its_spaces(hunch, tmp_path):
 
 @pytest.mark.parametrize(
     "option",
-    ["Model value /nowhere", "UCI_Elo value high", "Temperature value -1", "Hash value 16"],
+    ["Model value /nowhere", "UCI_Elo value high", "Temperature value -1", "Hush value 16"],
 )
 def test_a_bad_option_is_reported_and_changes_nothing(hunch, option):
     assert talk(hunch, f"setoption name {option}")[0].startswith("info string error")

@@ -185,12 +185,13 @@ TEST(Encodings, MayChangeFromOneGameToTheNextAndLateInAFile) {
   std::string plain;
   while (plain.size() < 300'000) plain += game("Ann");
   const std::string bytes = plain + game("Zoë") + game("\x8Aimon M\xFCller") + game("丁") + plain;
+  const std::string right = plain + game("Zoë") + game("Šimon Müller") + game("丁") + plain;
   for (const size_t piece : {size_t{4093}, size_t{1} << 20}) {
     std::string text;
     const auto source = decode_with_icu(std::make_unique<MemorySource>(bytes, piece), "it");
     while (source->read(text)) {
     }
-    EXPECT_TRUE(text == plain + game("Zoë") + game("Šimon Müller") + game("丁") + plain);
+    EXPECT_TRUE(text == right);
   }
 }
 

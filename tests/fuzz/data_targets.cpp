@@ -152,7 +152,7 @@ const bool kDataTargets =
         "labels",
         {text,
          [] { return Seeds{std::string(kLabels), "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7;\n"}; }}) &&
-    add_target("bag", {bag, bag_seeds}) && targets().add("shard", {shard, shard_seeds});
+    add_target("bag", {bag, bag_seeds}) && add_target("shard", {shard, shard_seeds});
 
 }  // namespace
 }  // namespace hunch::fuzz

@@ -17,6 +17,12 @@ void add_flags(CLI::App& command, LabelFlags& options) {
   LabelJob& job = options.job;
   add_position_flags(command, job.positions);
   command
+      .add_option("--games", job.games,
+                  "Draw this many whole games, which are quicker to label than single positions")
+      ->check(CLI::Range(1, 1'000'000'000))
+      ->excludes("--positions")
+      ->group("Sampling");
+  command
       .add_option("-o,--output", job.folder,
                   "The labelled dataset's folder; unfinished work in it is resumed")
       ->required();

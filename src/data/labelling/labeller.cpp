@@ -100,7 +100,7 @@ class Labeller {
       start_journal(to_text(origin));
     }
     FreshPositions positions(shard_, settings_.cold);
-    report_.skipped = choice_.scan([&](TestGame game) {
+    report_.skipped = scan([&](TestGame game) {
       std::vector<int> fresh = positions.take_from(game);
       if (!fresh.empty()) take({std::move(game), std::move(fresh)}, writer);
     });
@@ -119,10 +119,14 @@ class Labeller {
  private:
   void start_engines() { report_.engine = labeller_.emplace(settings_, job_.engine).description(); }
 
+  Counts scan(const std::function<void(TestGame)>& visit) const {
+    return job_.games > 0 ? choice_.scan_some_games(job_.games, visit) : choice_.scan(visit);
+  }
+
   void count_positions_to_label() {
     FreshPositions positions(shard_, settings_.cold);
     total_ = fingerprint_ = 0;
-    choice_.scan([&](const TestGame& game) {
+    scan([&](const TestGame& game) {
       total_ += positions.take_from(game).size();
       fingerprint_ = hash_bytes(game.record, fingerprint_);
     });

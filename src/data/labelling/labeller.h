@@ -7,6 +7,7 @@ namespace hunch {
 
 struct LabelJob {
   PositionChoice positions;
+  int games = 0;  ///< Draws this many of the choice's games; 0 takes all.
   LabelSettings labels;
   EngineSettings engine{.engine = {}, .nodes = kLabellersLimit, .cache = {}};
   std::string shard = "1/1";  ///< "I/N" is the I-th of N parts.

@@ -141,6 +141,22 @@ Counts PositionChoice::scan(const std::function<void(TestGame)>& visit) const {
   return std::move(report.skipped);
 }
 
+Counts PositionChoice::scan_some_games(int count,
+                                       const std::function<void(TestGame)>& visit) const {
+  // By random rank, and then by place in the input.
+  std::map<std::pair<uint64_t, uint64_t>, TestGame> drawn;
+  uint64_t place = 0;
+  Counts skipped = scan([&](TestGame game) {
+    const uint64_t rank = hash_bytes(game_bytes(game.record), sample.seed);
+    drawn.emplace(std::pair{rank, place++}, std::move(game));
+    if (std::ssize(drawn) > count) drawn.erase(std::prev(drawn.end()));
+  });
+  std::map<uint64_t, TestGame> in_order;
+  for (auto& [key, game] : drawn) in_order.emplace(key.second, std::move(game));
+  for (auto& [number, game] : in_order) visit(std::move(game));
+  return skipped;
+}
+
 TestSet PositionChoice::draw() const {
   TestSet set;
   GameInfo info;

@@ -58,6 +58,9 @@ struct PositionChoice {
   /// the sample's size, and is constant without a sample.
   Counts scan(const std::function<void(TestGame)>& visit) const;
 
+  /// The same for `count` of those games, drawn by the seed and the game alone.
+  Counts scan_some_games(int count, const std::function<void(TestGame)>& visit) const;
+
   /// An empty set is an Error.
   TestSet draw() const;
 };

@@ -54,10 +54,10 @@ Value add_move_messages(Graph& graph, const ModelSpec& spec, Value x) {
 class SquareEncoder : public Encoder {
  public:
   /// Finds the inputs' sizes by encoding a position.
-  SquareEncoder(const ModelSpec& spec, const SquareExtras& extras)
+  SquareEncoder(const ModelSpec& spec, SquareExtras extras)
       : settings_(spec.parts.get<SquareSettings>()),
         history_planes_(spec.history_planes),
-        family_(extras) {
+        family_(std::move(extras)) {
     constexpr int kAmpleSlots = 256;
     const Game game;
     const BoardView view(game);

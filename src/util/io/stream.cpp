@@ -68,7 +68,8 @@ class WholeLines : public ByteSource {
     out += std::exchange(held_, {});
     while (source_->read(out)) {
       const std::string_view piece = std::string_view(out).substr(before);
-      size_t end = piece.rend() - std::find_if(piece.rbegin(), piece.rend(), is_newline);
+      size_t end = piece.size();
+      while (end > 0 && !is_newline(piece[end - 1])) --end;
       if (end == 0 && piece.size() < kLongestHeld) continue;
       if (end == 0) {
         // The last character may be incomplete, so it waits. It has at most four bytes.
