@@ -11,8 +11,9 @@ if(HUNCH_SANITIZE STREQUAL "address")
   # The standard library then checks indices too.
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   # The kernels get the checks on addresses alone, which already multiply their unrolled code.
+  # Each check is inline, since a call for every vector would take half of the tests' time.
   set(HUNCH_KERNEL_OPTIONS -fno-sanitize=undefined,float-cast-overflow,fuzzer-no-link
-      -fno-sanitize-address-use-after-scope -fsanitize-address-outline-instrumentation -g0)
+      -fno-sanitize-address-use-after-scope -mllvm -asan-instrumentation-with-call-threshold=-1 -g0)
 elseif(HUNCH_SANITIZE STREQUAL "thread")
   set(sanitizers -fsanitize=thread)
 else()

@@ -3,6 +3,7 @@
 #include "chess/position.h"
 #include "util/error.h"
 #include "util/text.h"
+#include "util/unicode.h"
 
 namespace hunch {
 namespace {
@@ -39,7 +40,7 @@ void Position::read_board(std::string_view field) {
   const auto check_rank = [&] {
     if (file != 8) fail("rank {} has {} squares, not 8", rank + 1, file);
   };
-  for (const char c : field) {
+  for (const char& c : field) {
     if (c == '/') {
       check_rank();
       if (--rank < 0) fail("the board has more than 8 ranks");
@@ -50,7 +51,9 @@ void Position::read_board(std::string_view field) {
       if (file < 8) put(square_at(file, rank), c == to_lower(c) ? Black : White, type);
       ++file;
     } else {
-      fail("{} is not a piece", quote({&c, 1}));
+      std::string_view rest = field.substr(&c - field.data());
+      take_character(rest);
+      fail("{} is not a piece", quote({&c, rest.data()}));
     }
   }
   check_rank();

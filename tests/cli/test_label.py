@@ -229,13 +229,16 @@ def test_a_draw_of_games_is_of_whole_games_searched_warm(hunch, fake, tmp_path):
     everything = {line["fen"] for line in exported(hunch, tmp_path / "all")}
     endings = set()
     for seed in range(6):
-        hunch.run(*arguments(f"one-{seed}", "--games", 1, "--seed", seed), env=env)
+        hunch.run(*arguments(f"one-{seed}", "--whole-games", 1, "--seed", seed), env=env)
         lines = exported(hunch, tmp_path / f"one-{seed}")
         assert [ply_of(line) for line in lines] == list(range(30))
         assert max(map(remembered, lines)) > 0
         endings.add(lines[-1]["fen"])
     assert len(endings) > 1 and endings < everything
-    assert "excludes" in hunch.run(*arguments("x", "--games", 1, "--positions", 5), status=2).stderr
+    assert (
+        "excludes"
+        in hunch.run(*arguments("x", "--whole-games", 1, "--positions", 5), status=2).stderr
+    )
 
 
 def test_a_dataset_is_not_labelled_over_itself(hunch, pgn, stockfish, tmp_path):

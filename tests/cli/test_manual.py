@@ -27,7 +27,7 @@ SMALLER = {
     r"(--steps |keep_every=|step-)(\d+)\d{4}\b": r"\1\2",
     r"--positions \d+": "--positions 30",
     r"--depth \d+|--movetime [\d.]+": "--depth 1",
-    r"--games \d+": "--games 2",
+    r"--(whole-|)games \d+": r"--\1games 2",
     r"(data download .*)--games 2": r"\1--games 40",
     r"-np \d+": "-np 2 --oversubscribe",
     r"\{01\.\.12\}": "{01..02}",

@@ -50,7 +50,8 @@ def test_batch_answers_each_line_as_it_comes_and_survives_bad_ones(hunch):
         b'{"fen": "8/8/8/8/8/8/8/4K3 w - -"}': "no king",
         b'{"time_control": "blitz"}': "180+2",
         b'{"ello": 1500}': "did you mean 'elo'",
-        b'{"fen": "\xff"}': "bad FEN 'ÿ'",
+        b'{"fen": "\xff"}': "is not a piece",
+        '{"fen": "8/ж"}'.encode(): "'ж' is not a piece",
     }
     with subprocess.Popen(
         hunch.command("predict", "--batch"),
@@ -224,4 +225,4 @@ def test_a_batch_line_takes_the_keys_of_the_flags(hunch):
     flags = ["--moves", "e4", "--model", "strong", "--top", 2, "--embedding", "--elo", "1000,1500"]
     assert json.loads(answered) == hunch.json("predict", *flags)
     assert [len(each["moves"]) for each in json.loads(answered)["by_elo"]] == [2, 2]
-    assert "not one number" in hunch.error("uci", "--seed", "1000,1500", status=2)
+    assert "not one number" in hunch.error("play", "--elo", "15,00", status=2)

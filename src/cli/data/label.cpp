@@ -17,8 +17,8 @@ void add_flags(CLI::App& command, LabelFlags& options) {
   LabelJob& job = options.job;
   add_position_flags(command, job.positions);
   command
-      .add_option("--games", job.games,
-                  "Draw this many whole games, which are quicker to label than single positions")
+      .add_option("--whole-games", job.games,
+                  "Draw this many games, which are quicker to label than single positions")
       ->check(CLI::Range(1, 1'000'000'000))
       ->excludes("--positions")
       ->group("Sampling");
