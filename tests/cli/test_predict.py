@@ -225,4 +225,4 @@ def test_a_batch_line_takes_the_keys_of_the_flags(hunch):
     flags = ["--moves", "e4", "--model", "strong", "--top", 2, "--embedding", "--elo", "1000,1500"]
     assert json.loads(answered) == hunch.json("predict", *flags)
     assert [len(each["moves"]) for each in json.loads(answered)["by_elo"]] == [2, 2]
-    assert "not one number" in hunch.error("play", "--elo", "15,00", status=2)
+    assert "not one number" in hunch.error("predict", "--opponent-elo", "1000,1500", status=2)

@@ -19,7 +19,7 @@ void add_flags(CLI::App& command, LabelFlags& options) {
   command
       .add_option("--whole-games", job.games,
                   "Draw this many games, which are quicker to label than single positions")
-      ->check(CLI::Range(1, 1'000'000'000))
+      ->check(within({1, 1e9}))
       ->excludes("--positions")
       ->group("Sampling");
   command
