@@ -16,6 +16,8 @@ if(HUNCH_SANITIZE STREQUAL "address")
       -fno-sanitize-address-use-after-scope -mllvm -asan-instrumentation-with-call-threshold=-1 -g0)
 elseif(HUNCH_SANITIZE STREQUAL "thread")
   set(sanitizers -fsanitize=thread)
+  # It does not see accesses wider than 16 bytes, so it would only slow the kernels down.
+  set(HUNCH_KERNEL_OPTIONS -fno-sanitize=thread -g0)
 else()
   message(FATAL_ERROR "HUNCH_SANITIZE is 'address' or 'thread', not '${HUNCH_SANITIZE}'")
 endif()

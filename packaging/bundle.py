@@ -15,6 +15,8 @@ ROOT = Path(__file__).resolve().parents[1]
 DIST = ROOT / "dist"
 # The oldest systems that the builds are made for.
 WHEEL_PLATFORMS = {"linux": "manylinux_2_28", "macos": "macosx_13_0"}
+# As objdump lists a needed library on Linux, Windows and macOS.
+NEEDED = re.compile(r"(?:NEEDED\s+|DLL Name:\s+|name @rpath/)(\S+)")
 PART_OF_WINDOWS = re.compile(r"api-ms-win-|ucrtbase", re.IGNORECASE)
 
 
@@ -31,7 +33,7 @@ def needed_by(files: list[Path], folder: Path, objdump: str) -> list[Path]:
     there = {path.name.lower(): path for path in folder.iterdir()}
     found = list(files)
     for file in found:
-        for name in re.findall(r"(?:NEEDED|DLL Name:)\s+(\S+)", output_of(objdump, "-p", file)):
+        for name in NEEDED.findall(output_of(objdump, "-p", file)):
             path = there.get(name.lower())
             if path and path not in found and not PART_OF_WINDOWS.match(name):
                 found.append(path)
@@ -56,11 +58,13 @@ def bundle_linux(stage: Path, prefix: Path, objdump: str, strip: str) -> list[no
     return notices.owners(prefix, libraries)
 
 
-def bundle_windows(stage: Path, prefix: Path, objdump: str) -> list[notices.Package]:
-    libraries = needed_by(list((stage / "bin").iterdir()), prefix / "Library/bin", objdump)
+def copy_libraries(stage: Path, source: Path, target: str, objdump: str) -> list[Path]:
+    """For Windows and macOS, whose libraries find each other in one folder as they are."""
+    libraries = needed_by(list((stage / "bin").iterdir()), source, objdump)
+    (stage / target).mkdir(exist_ok=True)
     for library in libraries:
-        shutil.copy(library, stage / "bin")
-    return notices.owners(prefix, libraries)
+        shutil.copy(library, stage / target)
+    return libraries
 
 
 def make_wheel(system: str, stage: Path, build: Path) -> None:
@@ -92,7 +96,11 @@ def main(system: str, build: Path, prefix: Path) -> None:
     if system == "linux":
         packages += bundle_linux(stage, prefix, objdump, setting(build, "CMAKE_STRIP"))
     if system == "windows":
-        packages += bundle_windows(stage, build / "libraries", objdump)
+        libraries = copy_libraries(stage, build / "libraries/Library/bin", "bin", objdump)
+        packages += notices.owners(build / "libraries", libraries)
+    if system == "macos":
+        libraries = copy_libraries(stage, prefix / "lib", "lib/hunch", objdump)
+        packages += notices.owners(prefix, libraries)
     notices.write(stage / "share/doc/hunch/NOTICES", packages)
     shutil.copy(ROOT / "web/dist/licences.txt", stage / "share/doc/hunch/NOTICES-web")
 

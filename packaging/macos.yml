@@ -8,6 +8,7 @@ dependencies:
   - cpp-httplib=0.43
   - fmt=12
   - hatchling=1
+  - icu
   - indicators=2.3
   - libboost-headers=1.91
   - libhwy>=1.3

@@ -51,10 +51,18 @@ if(HUNCH_RUNTIME_ONLY)
   return()
 endif()
 
-# ICU is too large to link into the library that stands alone, which therefore reads only UTF-8.
-find_package(ICU REQUIRED COMPONENTS i18n uc)
-target_link_libraries(hunch_encodings PRIVATE ICU::i18n ICU::uc)
-if(NOT HUNCH_PORTABLE)
+# The program needs ICU. The library reads only UTF-8 without it, and so does the one that stands
+# alone, for which ICU is too large.
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_REQUIRE_FIND_PACKAGE_ICU ON)
+endif()
+find_package(ICU COMPONENTS i18n uc)
+if(ICU_FOUND)
+  target_link_libraries(hunch_encodings PRIVATE ICU::i18n ICU::uc)
+else()
+  set_property(TARGET hunch_encodings PROPERTY SOURCES "${PROJECT_BINARY_DIR}/generated/empty.cpp")
+endif()
+if(ICU_FOUND AND NOT HUNCH_PORTABLE)
   target_compile_definitions(hunch_api PRIVATE HUNCH_HAVE_ICU)
 endif()
 

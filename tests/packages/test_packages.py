@@ -79,7 +79,7 @@ def test_the_archive_stands_alone(archive):
             r"vdso|ld-linux|lib(c|m|dl|rt|pthread|resolv)\.so", line
         )
     notices = (archive / "share/doc/hunch/NOTICES").read_text()
-    assert all(f"\n{name} " in notices for name in ["libcurl", "openssl", "fmt", "cli11"])
+    assert all(f"\n{name} " in notices for name in ["libcurl", "openssl", "icu", "fmt", "cli11"])
 
 
 def test_the_archive_fine_tunes_on_one_player_and_plays(archive, pgn, tmp_path):
