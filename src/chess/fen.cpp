@@ -51,9 +51,10 @@ void Position::read_board(std::string_view field) {
       if (file < 8) put(square_at(file, rank), c == to_lower(c) ? Black : White, type);
       ++file;
     } else {
-      std::string_view rest = field.substr(&c - field.data());
+      const std::string_view from_here = field.substr(&c - field.data());
+      std::string_view rest = from_here;
       take_character(rest);
-      fail("{} is not a piece", quote({&c, rest.data()}));
+      fail("{} is not a piece", quote(from_here.substr(0, from_here.size() - rest.size())));
     }
   }
   check_rank();
