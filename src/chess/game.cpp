@@ -25,9 +25,14 @@ std::string_view to_string(Result result) {
 std::optional<Result> parse_result(std::string_view text) {
   constexpr size_t kLongest = 16;
   if (text == "*") return Result::Unknown;
-  if (text.size() < 2 || text.size() > kLongest) return std::nullopt;
+  // The usual two are spared the copy below.
+  if (text == "1-0") return Result::WhiteWins;
+  if (text == "0-1") return Result::BlackWins;
+  if (text.size() > kLongest) return std::nullopt;
   // It may end a sentence or a quotation, and word processors turn the hyphen into a dash.
-  std::string plain = with_plain_dashes(text.substr(0, text.find_last_not_of(".,!?'\"") + 1));
+  text = text.substr(0, text.find_last_not_of(".,!?'\"") + 1);
+  if (text.size() < 2) return std::nullopt;
+  std::string plain = with_plain_dashes(text);
   std::ranges::replace(plain, ':', '-');
   if (plain == "1-0") return Result::WhiteWins;
   if (plain == "0-1") return Result::BlackWins;

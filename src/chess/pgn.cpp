@@ -15,8 +15,7 @@ using Kind = PgnToken::Kind;
 using Parsed = std::variant<PgnGame, PgnFault, NotAGame>;
 
 std::string unescape(std::string_view value) {
-  if (std::ranges::all_of(value, [](char c) { return c >= ' ' && c < 127 && c != '\\'; }))
-    return std::string(trim(value));
+  if (value.find('\\') == std::string_view::npos) return std::string(trim(value));
   std::string plain;
   for (size_t i = 0; i < value.size(); ++i) {
     if (value[i] == '\\' && i + 1 < value.size() && (value[i + 1] == '"' || value[i + 1] == '\\')) {
@@ -123,7 +122,11 @@ std::optional<int> PgnGame::rating(Color color) const {
 
 std::string_view PgnGame::tag(std::string_view name) const {
   for (const auto& [key, value] : tags) {
-    if (key.size() == name.size() && equals_ignoring_case(key, name)) return value;
+    // Several names have each length, and the last letter parts most of them.
+    if (key.size() != name.size() ||
+        (!key.empty() && to_lower(key.back()) != to_lower(name.back())))
+      continue;
+    if (key == name || equals_ignoring_case(key, name)) return value;
   }
   return {};
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 
 #include "util/text.h"
 
@@ -27,13 +29,44 @@ constexpr std::array<bool, 256> kEndsWord = [] {
   return table;
 }();
 
-constexpr std::array<bool, 256> kIsPlain = [] {
-  std::array<bool, 256> table{};
+constexpr std::array<uint8_t, 256> kIsPlain = [] {
+  std::array<uint8_t, 256> table{};
   for (char c = 0; c < 127; ++c)
-    table[c] = (is_blank(c) && !is_newline(c)) || is_letter(c) || is_digit(c);
-  for (const char c : std::string_view(".+#=!?")) table[c] = true;
+    table[c] = (is_blank(c) && !is_newline(c)) || is_letter(c) || is_digit(c) ? 1 : 0;
+  for (const char c : std::string_view(".+#=!?")) table[c] = 1;
   return table;
 }();
+
+size_t end_of_plain_text(std::string_view text, size_t at) {
+  constexpr size_t kBlock = 8;
+  const auto plain = [&](size_t i) { return kIsPlain[static_cast<unsigned char>(text[i])]; };
+  for (; at + kBlock <= text.size(); at += kBlock) {
+    uint8_t all = 1;
+    for (size_t i = 0; i < kBlock; ++i) all &= plain(at + i);
+    if (all == 0) break;
+  }
+  while (at < text.size() && plain(at) != 0) ++at;
+  return at;
+}
+
+/// Sixteen characters, of which the compiler compares all at once.
+using CharacterBlock = uint8_t __attribute__((vector_size(16)));
+
+/// Where the run of characters that starts at `at` ends. `belongs` takes a CharacterBlock and is
+/// false of a zero. Runs differ in length, so a branch for each character would be mispredicted.
+size_t end_of_run(std::string_view text, size_t at, auto belongs) {
+  for (;; at += sizeof(CharacterBlock)) {
+    CharacterBlock block{};
+    if (text.size() - at >= sizeof block) {
+      std::memcpy(&block, &text[at], sizeof block);
+    } else {
+      std::ranges::copy(text.substr(at), reinterpret_cast<char*>(&block));
+    }
+    const auto [first, second] = std::bit_cast<std::array<uint64_t, 2>>(belongs(block));
+    const int bits = std::countr_one(first) + (~first == 0 ? std::countr_one(second) : 0);
+    if (bits < 128) return at + bits / 8;
+  }
+}
 
 /// The length of the quotation mark that `text` starts with, or 0.
 size_t quote_length(std::string_view text) {
@@ -50,9 +83,8 @@ size_t PgnLexer::line_end(size_t from) const {
 }
 
 void PgnLexer::skip_plain_words() {
-  const auto plain = [](char c) { return kIsPlain[static_cast<unsigned char>(c)]; };
   while (true) {
-    size_t end = std::find_if_not(text_.begin() + at_, text_.end(), plain) - text_.begin();
+    size_t end = end_of_plain_text(text_, at_);
     if (const size_t close = end_of_short_comment(end); close != kNone) {
       at_ = close + 1;
       continue;
@@ -107,18 +139,16 @@ void PgnLexer::skip_blanks() {
 
 /// Where the value starts if `[Name "` stands at `bracket`, else kNone.
 size_t PgnLexer::opening_quote(size_t bracket) const {
-  size_t i = bracket + 1;
-  const auto skip = [&](auto matches) {
-    const size_t from = i;
-    while (i < text_.size() && matches(text_[i])) ++i;
-    return i > from;
+  const auto past_spaces = [&](size_t i) {
+    while (i < text_.size() && (text_[i] == ' ' || text_[i] == '\t')) ++i;
+    return i;
   };
-  const auto spacing = [](char c) { return c == ' ' || c == '\t'; };
-  skip(spacing);
-  if (!skip([](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; }))
-    return kNone;
-  skip(spacing);
-  return quote_length(text_.substr(i)) > 0 ? i : kNone;
+  const size_t name = past_spaces(bracket + 1);
+  const size_t end = end_of_run(text_, name, [](CharacterBlock c) {
+    return ((c | 32) - 'a' < 26) | (c - '0' < 10) | (c == '_') | (c == '-');
+  });
+  const size_t quote = past_spaces(end);
+  return end > name && quote_length(text_.substr(quote)) > 0 ? quote : kNone;
 }
 
 // The value ends at the first quotation mark that a bracket follows. That reads valid tags, and
@@ -127,8 +157,9 @@ PgnToken PgnLexer::read_tag(size_t quote) {
   PgnToken token{Kind::BrokenTag, at_, trim(text_.substr(at_ + 1, quote - at_ - 1)), {}};
   const size_t first = quote + quote_length(text_.substr(quote));
   bool escaped = false;
-  const auto ordinary = [](char c) { return c >= ' ' && c < 127 && c != '"' && c != '\\'; };
-  size_t i = std::find_if_not(text_.begin() + first, text_.end(), ordinary) - text_.begin();
+  size_t i = end_of_run(text_, first, [](CharacterBlock c) {
+    return (c >= ' ') & (c < 127) & (c != '"') & (c != '\\');
+  });
   for (; i < text_.size() && !is_newline(text_[i]); ++i) {
     const char c = text_[i];
     if (const size_t length = c == '"' || c == '\xE2' ? quote_length(text_.substr(i)) : 0) {

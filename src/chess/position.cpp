@@ -116,9 +116,11 @@ void Position::set_en_passant(Square square) {
       king_attacks(to)};
   origins &= reach[type] & pieces(turn_, type);
   if (origins == 0 || several(origins) || has(pieces(turn_), to)) return 0;
-  const Square king_square =
-      first_square((pieces(turn_, King) & ~origins) | (type == King ? target : 0));
-  if ((attackers(king_square, (all ^ origins) | target) & pieces(~turn_) & ~target) != 0) return 0;
+  const std::array king_squares = {king(turn_), to};
+  const Bitboard checkers =
+      attackers(king_squares[static_cast<size_t>(type == King)], (all ^ origins) | target);
+  // As a branch rather than a selection, this lets the next move begin before the test has ended.
+  if (__builtin_expect_with_probability(checkers & pieces(~turn_) & ~target, 0, 1.0) != 0) return 0;
   return origins;
 }
 

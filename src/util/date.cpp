@@ -44,6 +44,7 @@ bool is_filler(std::string_view word) {
 /// date.
 std::optional<std::vector<DatePart>> parts_of_date(std::string_view text) {
   std::vector<DatePart> parts;
+  parts.reserve(3);
   while (!text.empty() && parts.size() < 3) {
     const auto kind = [](char c) { return is_digit(c) || c == '?' ? 1 : is_letter(c) ? 2 : 0; };
     const std::string_view run(
