@@ -3,6 +3,7 @@
 #include <map>
 
 #include "data/labelling/game_labeller.h"
+#include "graph/tensor.h"
 #include "train/config.h"
 #include "train/examples/training_data.h"
 #include "train/labelling/label_buffer.h"

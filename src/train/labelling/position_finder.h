@@ -5,6 +5,7 @@
 
 #include "data/selection/selection.h"
 #include "predict/predictor.h"
+#include "util/random.h"
 #include "util/threads/thread_pool.h"
 
 namespace hunch {
