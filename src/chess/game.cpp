@@ -24,23 +24,24 @@ std::string_view to_string(Result result) {
 
 std::optional<Result> parse_result(std::string_view text) {
   constexpr size_t kLongest = 16;
+  const auto spelt = [](std::string_view plain) -> std::optional<Result> {
+    if (plain == "1-0") return Result::WhiteWins;
+    if (plain == "0-1") return Result::BlackWins;
+    if (plain == "1/2-1/2" || plain == "1/2" || plain == "½-½" || plain == "½" ||
+        plain == "0.5-0.5" || plain == "0,5-0,5") {
+      return Result::Draw;
+    }
+    return std::nullopt;
+  };
   if (text == "*") return Result::Unknown;
-  // The usual two are spared the copy below.
-  if (text == "1-0") return Result::WhiteWins;
-  if (text == "0-1") return Result::BlackWins;
+  if (const auto result = spelt(text)) return result;
   if (text.size() > kLongest) return std::nullopt;
   // It may end a sentence or a quotation, and word processors turn the hyphen into a dash.
   text = text.substr(0, text.find_last_not_of(".,!?'\"") + 1);
   if (text.size() < 2) return std::nullopt;
   std::string plain = with_plain_dashes(text);
   std::ranges::replace(plain, ':', '-');
-  if (plain == "1-0") return Result::WhiteWins;
-  if (plain == "0-1") return Result::BlackWins;
-  if (plain == "1/2-1/2" || plain == "1/2" || plain == "½-½" || plain == "½" ||
-      plain == "0.5-0.5" || plain == "0,5-0,5") {
-    return Result::Draw;
-  }
-  return std::nullopt;
+  return spelt(plain);
 }
 
 std::string_view to_string(Ending ending) {

@@ -122,11 +122,7 @@ std::optional<int> PgnGame::rating(Color color) const {
 
 std::string_view PgnGame::tag(std::string_view name) const {
   for (const auto& [key, value] : tags) {
-    // Several names have each length, and the last letter parts most of them.
-    if (key.size() != name.size() ||
-        (!key.empty() && to_lower(key.back()) != to_lower(name.back())))
-      continue;
-    if (key == name || equals_ignoring_case(key, name)) return value;
+    if (equals_ignoring_case(key, name)) return value;
   }
   return {};
 }

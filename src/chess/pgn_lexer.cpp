@@ -29,25 +29,13 @@ constexpr std::array<bool, 256> kEndsWord = [] {
   return table;
 }();
 
-constexpr std::array<uint8_t, 256> kIsPlain = [] {
-  std::array<uint8_t, 256> table{};
+constexpr std::array<bool, 256> kIsPlain = [] {
+  std::array<bool, 256> table{};
   for (char c = 0; c < 127; ++c)
-    table[c] = (is_blank(c) && !is_newline(c)) || is_letter(c) || is_digit(c) ? 1 : 0;
-  for (const char c : std::string_view(".+#=!?")) table[c] = 1;
+    table[c] = (is_blank(c) && !is_newline(c)) || is_letter(c) || is_digit(c);
+  for (const char c : std::string_view(".+#=!?")) table[c] = true;
   return table;
 }();
-
-size_t end_of_plain_text(std::string_view text, size_t at) {
-  constexpr size_t kBlock = 8;
-  const auto plain = [&](size_t i) { return kIsPlain[static_cast<unsigned char>(text[i])]; };
-  for (; at + kBlock <= text.size(); at += kBlock) {
-    uint8_t all = 1;
-    for (size_t i = 0; i < kBlock; ++i) all &= plain(at + i);
-    if (all == 0) break;
-  }
-  while (at < text.size() && plain(at) != 0) ++at;
-  return at;
-}
 
 /// Sixteen characters, of which the compiler compares all at once.
 using CharacterBlock = uint8_t __attribute__((vector_size(16)));
@@ -83,8 +71,9 @@ size_t PgnLexer::line_end(size_t from) const {
 }
 
 void PgnLexer::skip_plain_words() {
+  const auto plain = [](char c) { return kIsPlain[static_cast<unsigned char>(c)]; };
   while (true) {
-    size_t end = end_of_plain_text(text_, at_);
+    size_t end = std::find_if_not(text_.begin() + at_, text_.end(), plain) - text_.begin();
     if (const size_t close = end_of_short_comment(end); close != kNone) {
       at_ = close + 1;
       continue;

@@ -26,9 +26,7 @@ struct GameEnd {
 class TagSection {
  public:
   bool starts_over(const PgnToken& tag, std::string_view gap) {
-    const auto same = [&](std::string_view name) {
-      return name.size() == tag.text.size() && equals_ignoring_case(name, tag.text);
-    };
+    const auto same = [&](std::string_view name) { return equals_ignoring_case(name, tag.text); };
     const bool may_start = same("Event") || (gap.size() > 1 && count_lines(gap) > 1);
     if (may_start && std::any_of(names_.begin(), names_.begin() + count_, same)) return true;
     if (count_ < names_.size()) names_[count_++] = tag.text;

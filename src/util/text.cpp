@@ -46,10 +46,6 @@ std::string to_lower(std::string_view text) {
   return lowered;
 }
 
-bool equals_ignoring_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, [](char x, char y) { return to_lower(x) == to_lower(y); });
-}
-
 bool same_name(std::string_view a, std::string_view b) {
   const auto take = [](std::string_view& text) -> int {
     const bool pair = text.size() > 1 && (text[0] & 0xE0) == 0xC0;

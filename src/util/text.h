@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -21,7 +22,11 @@ constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char
 constexpr bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; }
 
 std::string to_lower(std::string_view text);
-bool equals_ignoring_case(std::string_view a, std::string_view b);
+/// Inline, because reading a game compares many tag names, most of which differ in length.
+constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b,
+                            [](char x, char y) { return x == y || to_lower(x) == to_lower(y); });
+}
 /// The same for people's names, in Latin, Greek or Cyrillic letters.
 bool same_name(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
