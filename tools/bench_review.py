@@ -1,76 +1,97 @@
-"""How long a review takes without Stockfish, and how far its marks and ratings can be trusted."""
+"""How far a review's blunder marks agree with the %eval in a file of Lichess games, which the
+review is not shown. Other flags, such as --no-engine, go to `hunch review`."""
 
 import argparse
+import io
 import json
 import math
-import shutil
 import statistics
 import subprocess
+import sys
 import time
+from pathlib import Path
+from typing import Any
 
 import chess
 import chess.engine
+import chess.pgn
+
+Review = dict[str, Any]
+Mark = str | None
 
 
-def review(hunch, *arguments):
-    command = [hunch, "review", "--json", *map(str, arguments)]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)["games"]
+def analysed_games(path: str, most: int, every: int) -> list[chess.pgn.Game]:
+    """Those with a score after each move, but for one that ends the game."""
+    unpack = [str(Path(sys.executable).with_name("zstd")), "-dcfq", path]
+    text = subprocess.run(unpack, stdout=subprocess.PIPE, check=True, text=True).stdout
+    games = []
+    for part in [part for part in text.split("[Event ") if "%eval" in part][::every]:
+        game = chess.pgn.read_game(io.StringIO("[Event " + part))
+        if game and all(node.eval() or node.is_end() for node in game.mainline()):
+            games.append(game)
+        if len(games) == most:
+            break
+    return games
 
 
-def judgement(before, after):
+def without_scores(game: chess.pgn.Game) -> str:
+    bare = chess.pgn.Game(game.headers)
+    node: chess.pgn.GameNode = bare
+    for original in game.mainline():
+        node = node.add_variation(original.move)
+        node.set_clock(original.clock())
+    return f"{bare}\n\n"
+
+
+def judgement(before: chess.engine.Score, after: chess.engine.Score) -> Mark:
     """Lichess's rules, on the mover's scores."""
-    if not before.is_mate() and not after.is_mate():
-        first, second = (1 / (1 + math.exp(-0.00368208 * s.score())) for s in (before, after))
+    first, second = before.score(), after.score()
+    if first is not None and second is not None:
+        loss = 1 / (1 + math.exp(-0.00368208 * first)) - 1 / (1 + math.exp(-0.00368208 * second))
         steps = [(0.15, "blunder"), (0.10, "mistake"), (0.05, "inaccuracy")]
-        return next((name for least, name in steps if first - second >= least), None)
+        return next((name for least, name in steps if loss >= least), None)
     even = chess.engine.Cp(0)
-    if before.is_mate() and before > even and not (after.is_mate() and after > even):
-        margin = after.score() or 0
-    elif not before.is_mate() and after < even:
-        margin = -before.score()
+    if first is None and before > even and not (second is None and after > even):
+        margin = second or 0
+    elif first is not None and after < even:
+        margin = -first
     else:
         return None
     return "inaccuracy" if margin > 999 else "mistake" if margin > 700 else "blunder"
 
 
-def stockfish_marks(engine, game, nodes):
-    """From the last move to the first, so that each search gains from the one before."""
-    board = chess.Board(game["positions"][0]["fen"])
-    for move in game["moves"]:
-        board.push_uci(move["uci"])
-    limit = chess.engine.Limit(nodes=nodes)
-    after = engine.analyse(board, limit, game=game["game"])
+def lichess_marks(game: chess.pgn.Game) -> list[Mark]:
     marks = []
-    while board.move_stack:
-        move = board.pop()
-        before = engine.analyse(board, limit, game=game["game"])
-        scores = (each["score"].pov(board.turn) for each in (before, after))
-        marks.insert(0, None if move == before["pv"][0] else judgement(*scores))
-        after = before
+    # Lichess gives the start this score.
+    before: chess.engine.PovScore | None = chess.engine.PovScore(chess.engine.Cp(15), chess.WHITE)
+    for node in game.mainline():
+        after, mover = node.eval(), not node.turn()
+        marks.append(judgement(before.pov(mover), after.pov(mover)) if before and after else None)
+        before = after
     return marks
 
 
-def agreement(games, marks):
+def agreement(reviews: list[Review], games: list[chess.pgn.Game]) -> dict[str, float]:
     pairs = [
         (move["judgement"], true)
-        for game, reference in zip(games, marks, strict=True)
-        for move, true in zip(game["moves"], reference, strict=True)
+        for review, game in zip(reviews, games, strict=True)
+        for move, true in zip(review["moves"], lichess_marks(game), strict=True)
     ]
     marked = [true for own, true in pairs if own == "blunder"]
     real = [own for own, true in pairs if true == "blunder"]
-    return {
-        "moves": len(pairs),
-        "marked": len(marked),
-        "stockfish_marked": len(real),
-        "precision": round(marked.count("blunder") / len(marked), 3),
-        "recall": round(real.count("blunder") / len(real), 3),
-        "marked_that_are_some_error": round(1 - marked.count(None) / len(marked), 3),
-        "stockfish_marked_that_get_some_mark": round(1 - real.count(None) / len(real), 3),
+    shares = {
+        "lichess_agrees": marked.count("blunder") / len(marked),
+        "lichess_sees_mistake_or_blunder": (marked.count("blunder") + marked.count("mistake"))
+        / len(marked),
+        "lichess_sees_no_error": marked.count(None) / len(marked),
+        "share_of_its_blunders_found": real.count("blunder") / len(real),
     }
+    counts = {"moves": len(pairs), "marked": len(marked), "lichess_marked": len(real)}
+    return counts | {name: round(share, 3) for name, share in shares.items()}
 
 
-def ratings(games):
-    sides = [game[color] for game in games for color in ("white", "black")]
+def ratings(reviews: list[Review]) -> dict[str, float]:
+    sides = [review[color] for review in reviews for color in ("white", "black")]
     pairs = [(side["elo"], side["played_like"]) for side in sides if side["elo_source"] == "file"]
     usual = statistics.median(elo for elo, _ in pairs)
     return {
@@ -82,35 +103,41 @@ def ratings(games):
     }
 
 
-def timing(hunch, file, games):
-    """The whole command on one thread, for the game that is nearest to 40 moves."""
-    game = min(games, key=lambda game: abs(len(game["moves"]) - 80))
-    times = []
-    for _ in range(5):
-        began = time.perf_counter()
-        review(hunch, file, "--game", game["game"], "--no-engine", "--threads", 1)
-        times.append(time.perf_counter() - began)
-    return {"plies": len(game["moves"]), "median_seconds": round(statistics.median(times), 2)}
+def timing(reviews: list[Review], seconds: list[float]) -> dict[str, float]:
+    """Of whole commands, one for each game."""
+    plies = [len(review["moves"]) for review in reviews]
+    near = [time for time, length in zip(seconds, plies, strict=True) if 70 <= length <= 90]
+    report = {"seconds_per_40_moves": round(80 * sum(seconds) / sum(plies), 1)}
+    if near:
+        report["games_of_35_to_45_moves"] = len(near)
+        report["their_median_seconds"] = round(statistics.median(near), 1)
+        report["their_most_seconds"] = round(max(near), 1)
+    return report
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("hunch")
     parser.add_argument("file")
     parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--nodes", type=int, default=12_000, help="of Stockfish's searches")
-    options = parser.parse_args()
-    ours = review(options.hunch, options.file, "--max-games", options.games, "--no-engine")
-    program = shutil.which("stockfish") or "/usr/games/stockfish"
-    with chess.engine.SimpleEngine.popen_uci(program) as engine:
-        marks = [stockfish_marks(engine, game, options.nodes) for game in ours]
-        name = engine.id["name"]
+    parser.add_argument("--every", type=int, default=1, help="take one game in this many")
+    options, flags = parser.parse_known_args()
+    games = analysed_games(options.file, options.games, options.every)
+    if not games:
+        sys.exit(f"no game of {options.file} has %eval")
+    command = [options.hunch, "review", "-", "--json", "--cache", "none", *flags]
+    reviews, seconds = [], []
+    for game in games:
+        began = time.perf_counter()
+        output = subprocess.check_output(command, input=without_scores(game), text=True)
+        seconds.append(time.perf_counter() - began)
+        reviews += json.loads(output)["games"]
     report = {
-        "games": len(ours),
-        "judges": [ours[0]["judge"]["name"], f"{name}, nodes {options.nodes}"],
-        "blunders": agreement(ours, marks),
-        "played_like": ratings(ours),
-        "time": timing(options.hunch, options.file, ours),
+        "games": len(games),
+        "judge": reviews[0]["judge"]["name"],
+        "blunders": agreement(reviews, games),
+        "played_like": ratings(reviews),
+        "time": timing(reviews, seconds),
     }
     print(json.dumps(report, indent=2))
 

@@ -16,8 +16,8 @@ fi
 clang-format --dry-run --Werror "${cpp[@]}"
 ruff format --check --quiet "${python[@]}"
 ruff check --quiet "${python[@]}"
-mypy --strict --python-version 3.12 --cache-dir build/mypy --no-error-summary python packaging/*.py tools/tidy.py tools/bench_label.py
-shellcheck run .ci/run tools/*.sh packaging/*.sh examples/*.slurm
+mypy --strict --python-version 3.12 --cache-dir build/mypy --no-error-summary python packaging/*.py tools/tidy.py tools/bench_label.py tools/bench_review.py
+shellcheck run .ci/run tools/*.sh tools/stockfish packaging/*.sh examples/*.slurm
 npm run --prefix web --silent lint
 
 cmake --preset lint --log-level=ERROR >/dev/null

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 
 /** The notices of everything that the page carries. */
@@ -9,6 +9,7 @@ function licences(more: string[]): Plugin {
     "@kurkle/color/LICENSE",
     "chart.js/LICENSE.md",
     "cm-chessboard/LICENSE",
+    "idb/LICENSE",
     "preact/LICENSE",
   ];
   return {
@@ -24,7 +25,7 @@ function licences(more: string[]): Plugin {
   };
 }
 
-/** Starts the page on the WebAssembly engine, and adds that and the service worker. */
+/** Starts the page on the WebAssembly engine, and adds that, Stockfish and the service worker. */
 function site(): Plugin {
   return {
     name: "site",
@@ -33,6 +34,10 @@ function site(): Plugin {
       this.emitFile({ type: "chunk", id: "src/offline.ts", fileName: "offline.js" });
       const source = readFileSync("../build/site/hunch.wasm");
       this.emitFile({ type: "asset", fileName: "hunch.wasm", source });
+      for (const name of readdirSync("../build/stockfish")) {
+        const file = readFileSync(`../build/stockfish/${name}`);
+        this.emitFile({ type: "asset", fileName: `stockfish/${name}`, source: file });
+      }
       // So that Node.js takes hunch.js for a module.
       this.emitFile({ type: "asset", fileName: "package.json", source: '{ "type": "module" }\n' });
     },
@@ -44,7 +49,13 @@ export default defineConfig(({ mode }) => ({
   base: "./",
   plugins:
     mode === "site"
-      ? [site(), licences([readFileSync("../build/site/NOTICES", "utf8")])]
+      ? [
+          site(),
+          licences([
+            readFileSync("../build/site/NOTICES", "utf8"),
+            `stockfish/\n\n${readFileSync("../build/stockfish/README.txt")}`,
+          ]),
+        ]
       : [licences([])],
   resolve: { alias: { react: "preact/compat" } },
   worker: { format: "es" },

@@ -129,7 +129,8 @@ HUNCH_API char* hunch_review(const hunch_model* model, const char* pgn);
 
 /** Any of the HTTP API's "predict", "move", "draw", "review", "explore", "games", "position", "pgn"
  * and "models", with the same JSON in and out, and no server. In place of "lichess", which needs a
- * network, "lichess_path" takes its `source` and gives the `path` to fetch and `what` is there. */
+ * network, "lichess_path" takes its `source` and gives the `path` to fetch and `what` is there.
+ * "relay" has a review judged by a UCI engine that the caller runs (see docs/library.md). */
 HUNCH_API char* hunch_call(const hunch_model* model, const char* name, const char* json);
 
 /* Encoding, for networks that run elsewhere */

@@ -41,8 +41,36 @@ ForEach threads_of(const hunch_model* model) {
 
 /// For a page that fetches the games itself.
 Json lichess_path(const Json& request) {
-  const LichessExport wanted = export_for(text_field(request, "source").value_or(""), kUsualGames);
+  const LichessExport wanted =
+      export_for(text_field(request, "source").value_or(""),
+                 whole_field(request, "max", {1, kMostExported}).value_or(kUsualGames));
   return {{"path", wanted.path}, {"what", wanted.what}, {"player", wanted.player}};
+}
+
+/// One turn of a call that is judged by an engine which the caller runs. docs/library.md has the
+/// keys.
+Json relay(const hunch_model* model, const Json& turn) {
+  check_request(turn, std::array<std::string_view, 4>{"engine", "call", "request", "searches"});
+  const auto engine = text_field(turn, "engine");
+  if (!engine) fail("a relayed call needs engine, the name of the one that answers");
+  std::call_once(model->relay_made, [&] {
+    model->relayed_service.emplace(service_of(model)).engine_judge =
+        &model->relay_judge.emplace(*engine);
+    model->relayed_service->open_reviews = std::make_shared<OpenReviews>(Service::kMostOpen);
+  });
+  RelayJudge& judge = *model->relay_judge;
+  if (judge.engine() != *engine) fail("this model's engine is {}", quote(judge.engine()));
+  for (const Json& search : turn.value("searches", Json::array()))
+    judge.receive(text_field(search, "id").value_or(""), text_field(search, "output").value_or(""));
+
+  const Service& service = *model->relayed_service;
+  const Json request = turn.value("request", Json::object());
+  const Registry<std::function<Json()>> calls(
+      "relayed call", {{"review", [&] { return service.review(request, threads_of(model)); }},
+                       {"explore", [&] { return service.explore(request, threads_of(model)); }},
+                       {"models", [&] { return service.models(); }}});
+  Json answer = calls.at(text_field(turn, "call").value_or(""))();
+  return {{"answer", std::move(answer)}, {"searches", judge.take_wanted()}};
 }
 
 Json call(const hunch_model* model, std::string_view name, const Json& request) {
@@ -57,6 +85,7 @@ Json call(const hunch_model* model, std::string_view name, const Json& request) 
                {"position", [&] { return service.position(request); }},
                {"pgn", [&] { return service.pgn(request); }},
                {"models", [&] { return service.models(); }},
+               {"relay", [&] { return relay(model, request); }},
                {"lichess_path", [&] { return lichess_path(request); }}});
   return calls.at(name)();
 }

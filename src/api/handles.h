@@ -7,6 +7,7 @@
 
 #include "api/boundary.h"
 #include "model/encoder.h"
+#include "review/relay_judge.h"
 #include "service/service.h"
 #include "train/config.h"
 
@@ -32,6 +33,10 @@ struct hunch_model {
   /// Made when it is first wanted, since it needs the built-in models too.
   mutable std::once_flag service_made = {};
   mutable std::optional<hunch::Service> service = {};
+  /// The same with the caller's engine as its judge, from the first call to "relay" on.
+  mutable std::once_flag relay_made = {};
+  mutable std::optional<hunch::RelayJudge> relay_judge = {};
+  mutable std::optional<hunch::Service> relayed_service = {};
 };
 
 // NOLINTEND(readability-identifier-naming)

@@ -8,6 +8,7 @@
 #include "net/lichess_export.h"
 #include "review/collection.h"
 #include "review/engine_judge.h"
+#include "review/kept_reviews.h"
 #include "review/render/render.h"
 #include "review/render/wording.h"
 #include "util/os/system.h"
@@ -19,8 +20,6 @@ namespace {
 
 constexpr int kNewestOnLichess = 10;
 
-using Ratings = std::array<std::optional<int>, 2>;
-
 struct ReviewFlags {
   std::string input;
   std::string lichess;
@@ -29,9 +28,10 @@ struct ReviewFlags {
   std::optional<int> max_games;
   std::optional<std::string> player;
   std::optional<int> elo;
-  Ratings ratings;
+  GivenRatings ratings;
   ModelChoice model;
   JudgeSettings judge;
+  std::string cache;
   int threads = 0;
   fs::path pgn;
   fs::path html;
@@ -58,6 +58,8 @@ void add_flags(CLI::App& command, ReviewFlags& options) {
   command.add_option("--black-elo", options.ratings[Black], "Black's alone")->check(rating);
   command.add_option("--pgn", options.pgn, "Write annotated PGN to this file, or - for stdout");
   command.add_option("--html", options.html, "Write a report to this file, or - for stdout");
+  command.add_option("--cache", options.cache,
+                     "The folder that keeps finished games (default: ~/.cache/hunch), or 'none'");
   add_overwrite_flag(command, options.overwrite);
   add_json_flag(command, options.json);
   add_model_flag(command, options.model.model);
@@ -77,8 +79,14 @@ Collection read_games(const ReviewFlags& options) {
       std::max(options.max_games.value_or(kNewestOnLichess), options.game.value_or(1));
   auto source =
       online ? source_of(export_games(options.lichess_url, name, newest)) : open_text(name);
+  if (online) selection.owner = export_for(name, newest).player;
   try {
-    return Collection(std::move(source), selection);
+    Collection collection(std::move(source), selection);
+    const size_t read = collection.games().size() + collection.skipped().size();
+    if (collection.has_more() || (!selection.owner.empty() && std::cmp_equal(read, newest)))
+      note(fmt::format("Only the {} {} games are read; --max-games takes more.",
+                       online ? "newest" : "first", read));
+    return collection;
   } catch (const Error& error) {
     fail("{}: {}", input_name(name), error.what());
   }
@@ -95,10 +103,10 @@ std::optional<int> ask_rating(Color color) {
   }
 }
 
-Ratings settle_ratings(const ReviewFlags& options, const Collection& collection) {
+GivenRatings settle_ratings(const ReviewFlags& options, const Collection& collection) {
   const bool may_ask = collection.games().size() == 1 && !options.json && options.input != "-" &&
                        is_terminal(stdin) && is_terminal(stderr);
-  Ratings ratings = options.ratings;
+  GivenRatings ratings = options.ratings;
   for (const Color color : kColors) {
     if (!ratings[color]) ratings[color] = options.elo;
     if (!ratings[color] && may_ask && !rating_in(collection.games()[0], color))
@@ -114,6 +122,50 @@ void write_output(AtomicFile* file, const std::string& text) {
   } else {
     file->finish_with(text);
   }
+}
+
+KeptReviews open_kept_reviews(const ReviewFlags& options, const Reviewer& reviewer,
+                              const GivenRatings& ratings) {
+  // Nothing tells whether an outside program is still the same.
+  const fs::path folder = reviewer.human.move_policy() ? cache_folder(options.cache) : "";
+  const auto precision = options.model.options.precision;
+  return {folder.empty() ? folder : folder / "reviews",
+          fmt::format("{} {} {} {} {}", reviewer.human.name(), reviewer.judge.name(),
+                      precision ? static_cast<int>(*precision) : -1, ratings[White].value_or(-1),
+                      ratings[Black].value_or(-1))};
+}
+
+/// `show` gets each game's review when it is done. After Ctrl-C, an Error says what is kept.
+Json review_all(const ReviewFlags& options, const Collection& collection, const Predictor& human,
+                const Judge& judge, const std::function<void(const Json&)>& show) {
+  const GivenRatings ratings = settle_ratings(options, collection);
+  const size_t total = collection.games().size();
+  Json entries = Json::array();
+  std::optional<KeptReviews> kept;
+  const auto stop = [&] {
+    fail("stopped after {} of {} games{}", entries.size(), total,
+         kept->is_on() ? "; those are kept, and the same command goes on from there" : "");
+  };
+  ThreadPool pool(thread_count(options.threads));
+  const Reviewer reviewer{human, judge, [&](size_t count, const auto& task) {
+                            pool.for_each(count,
+                                          [&](size_t i) { interrupted() ? stop() : task(i); });
+                          }};
+  kept = open_kept_reviews(options, reviewer, ratings);
+  catch_interrupts();
+  Progress progress("reviewing");
+  for (size_t i = 0; i < total; ++i) {
+    Json review = kept->find(collection.text(i));
+    if (review.is_null()) {
+      review = review_game(reviewer, collection.games()[i], ratings);
+      kept->keep(collection.text(i), review);
+    }
+    entries.push_back(collection.entry(i, std::move(review)));
+    show(entries.back());
+    progress.update(static_cast<double>(i + 1) / static_cast<double>(total),
+                    fmt::format("{} of {} games", i + 1, total));
+  }
+  return collection.report(std::move(entries));
 }
 
 void run(const ReviewFlags& options) {
@@ -135,7 +187,6 @@ void run(const ReviewFlags& options) {
     for (const std::string& warning : to_record(game).warnings)
       note(fmt::format("warning: line {}: {}", game.line, warning));
   }
-  const Ratings ratings = settle_ratings(options, collection);
 
   std::unique_ptr<Predictor> strong;
   auto judge = open_engine_judge(options.judge);
@@ -143,22 +194,17 @@ void run(const ReviewFlags& options) {
     strong = open_predictor({std::string(kStrongModel), options.model.options});
     judge = make_model_judge(*strong);
   }
-  ThreadPool pool(thread_count(options.threads));
-  const Reviewer reviewer{*human, *judge,
-                          [&](size_t count, const auto& task) { pool.for_each(count, task); }};
-  const Json reviews = [&] {
-    Progress progress("reviewing");
-    const size_t total = collection.games().size();
-    return collection.review(reviewer, ratings, [&](size_t done) {
-      progress.update(static_cast<double>(done) / static_cast<double>(total),
-                      fmt::format("{} of {} games", done, total));
-    });
-  }();
+  TextReport report(collection.games().size() == 1);
+  const Json reviews = review_all(options, collection, *human, *judge, [&](const Json& review) {
+    if (on_stdout > 0) return;
+    erase_progress();
+    print(report.game(review));
+  });
 
   if (!options.pgn.empty()) write_output(pgn, reviews_to_pgn(reviews));
   if (!options.html.empty()) write_output(html, reviews_to_html(reviews));
   if (options.json) print_json(reviews);
-  if (on_stdout == 0) print(reviews_to_text(reviews, collection.games().size() == 1));
+  if (on_stdout == 0) print(TextReport::summary(reviews));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "util/error.h"
 #include "util/hash.h"
+#include "util/os/system.h"
 #include "util/progress.h"
 
 namespace hunch {
@@ -17,6 +18,16 @@ std::string to_line(uint64_t key, std::string_view answer) {
 }
 
 }  // namespace
+
+fs::path cache_folder(const std::string& setting) {
+  if (!setting.empty()) return setting == "none" ? "" : setting;
+  for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"}) {
+    if (const fs::path cache = environment_variable(variable); !cache.empty())
+      return cache / "hunch";
+  }
+  const fs::path home = environment_variable("HOME");
+  return home.empty() ? home : home / ".cache/hunch";
+}
 
 AnswerCache::AnswerCache(const fs::path& path) {
   if (path.empty()) return;

@@ -11,6 +11,10 @@
 
 namespace hunch {
 
+/// The folder that a setting names, or by default the user's own. Empty for "none", and for a user
+/// without a home.
+fs::path cache_folder(const std::string& setting);
+
 /// An engine's answers, kept in a file that only grows. Each line has a checksum, so a line torn
 /// by a kill or by another process is passed over. Safe to share between threads.
 class AnswerCache {

@@ -16,8 +16,8 @@ std::string program_name(const EngineSettings& settings) {
 }
 
 std::optional<fs::path> look_for_engine(const EngineSettings& settings) {
-  // Debian puts it in a folder that is not in everyone's PATH.
-  return find_program(program_name(settings), {"/usr/games"});
+  // Debian puts it in a folder that is not in everyone's PATH, and `./run play` beside Hunch.
+  return find_program(program_name(settings), {"/usr/games", executable_path().parent_path()});
 }
 
 std::string find_engine(const EngineSettings& settings) {
@@ -35,14 +35,10 @@ std::string limit_of(const EngineSettings& settings) {
   return fmt::format("nodes {}", settings.nodes);
 }
 
-fs::path cache_folder(const EngineSettings& settings) {
-  if (!settings.cache.empty()) return settings.cache == "none" ? "" : settings.cache;
-  for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"}) {
-    if (const fs::path cache = environment_variable(variable); !cache.empty())
-      return cache / "hunch";
-  }
-  const fs::path home = environment_variable("HOME");
-  return home.empty() ? home : home / ".cache/hunch";
+int64_t expected_nodes(const EngineSettings& settings) {
+  constexpr int64_t kMany = 1'000'000;
+  if (settings.depth > 0) return settings.depth <= 10 ? 0 : kMany;
+  return settings.movetime > 0 ? kMany : settings.nodes;
 }
 
 void set_strength(UciClient& client, std::optional<int> elo) {
@@ -61,15 +57,14 @@ std::string key_of(const Position& position) {
 EnginePool::EnginePool(const EngineSettings& settings)
     : program_(find_engine(settings)),
       limit_(limit_of(settings)),
-      short_searches_(settings.depth > 0 ? settings.depth <= 10
-                                         : settings.movetime == 0 && settings.nodes < 100'000),
+      table_size_(table_size(expected_nodes(settings))),
       timeout_(settings.engine_timeout + settings.movetime) {
   ask(Position::start(), [&](const UciClient& client) {
     description_ = fmt::format("{}, {}", client.name(), limit_);
     elo_range_ = client.range_of("UCI_Elo");
     return "";
   });
-  const fs::path folder = cache_folder(settings);
+  const fs::path folder = cache_folder(settings.cache);
   cache_.emplace(folder.empty()
                      ? folder
                      : folder / fmt::format("scores-{}.txt", to_hex(hash_bytes(description_))));
@@ -86,9 +81,7 @@ std::unique_ptr<UciClient> EnginePool::take_client() {
     return client;
   }
   auto client = std::make_unique<UciClient>(program_, timeout_);
-  // The table is cleared before every question, which for a large one takes longer than a short
-  // search.
-  client->set_option("Hash", short_searches_ ? "1" : "16");
+  client->set_option("Hash", table_size_);
   return client;
 }
 
@@ -106,7 +99,8 @@ std::string EnginePool::ask(const Position& position,
         fail("the UCI engine {} failed {} times on {}: {}", program_, kAttempts, position.fen(),
              failure.what());
       }
-      note(fmt::format("warning: restarting {}: {}", program_, failure.what()));
+      // Ctrl-C ends the engine too.
+      if (!interrupted()) note(fmt::format("warning: restarting {}: {}", program_, failure.what()));
     }
   }
 }
@@ -150,34 +144,16 @@ std::vector<Analysis> EnginePool::analyse_in_turn(std::span<const Position> posi
   return analyses;
 }
 
-std::vector<SearchResult::Line> EnginePool::lines(const Game& game, std::span<const Move> others) {
-  std::vector<SearchResult::Line> found;
+SearchResult::Line EnginePool::best_line(const Game& game, const std::string& limit,
+                                         int64_t nodes) {
+  SearchResult::Line found;
   ask(game.position(), [&](UciClient& client) {
-    const auto add = [&](SearchResult& result, Move move) {
-      const std::string name = to_uci(move);
-      // The search may have ended before it came to this move.
-      if (!result.lines.contains(name))
-        result.lines.merge(client.search(game, "depth 4 searchmoves " + name).lines);
-      if (!result.lines.contains(name)) throw ProcessFailure("it gave no score for " + name);
-      found.push_back(result.lines[name]);
-    };
-    found.clear();
     set_strength(client, std::nullopt);
+    client.set_option("Hash", table_size(nodes));
     client.set_option("MultiPV", "1");
-    SearchResult first = client.search(game, limit_);
-    add(first, first.best);
-
-    std::vector<Move> rest(others.begin(), others.end());
-    std::erase(rest, first.best);
-    if (rest.empty()) return "";
-    // They are only shown beside the best, so a shallower look will do.
-    constexpr int kShallower = 4;
-    std::string limit =
-        fmt::format("depth {} searchmoves", std::clamp(found[0].depth - kShallower, 1, 10));
-    for (const Move move : rest) limit += ' ' + to_uci(move);
-    client.set_option("MultiPV", std::to_string(rest.size()));
-    SearchResult second = client.search(game, limit);
-    for (const Move move : rest) add(second, move);
+    const auto line = client.search(game, limit).main_line();
+    if (!line) throw ProcessFailure("it gave no score");
+    found = *line;
     return "";
   });
   return found;

@@ -59,9 +59,8 @@ class EnginePool {
   std::vector<Analysis> analyse_in_turn(std::span<const Position> positions, Breadth breadth,
                                         const std::string& limit);
 
-  /// Its best line in a game that has a legal move, then a line for each of `others` that is not
-  /// the best. Those share a second search. Not cached.
-  std::vector<SearchResult::Line> lines(const Game& game, std::span<const Move> others);
+  /// In a game that has a legal move. `limit` is what follows "go", and allows `nodes`. Not cached.
+  SearchResult::Line best_line(const Game& game, const std::string& limit, int64_t nodes);
 
   /// Its move in a game, at full strength or limited to `elo`. Not cached.
   Move play(const Game& game, std::optional<int> elo);
@@ -79,7 +78,7 @@ class EnginePool {
 
   std::string program_;
   std::string limit_;
-  bool short_searches_;
+  std::string table_size_;
   double timeout_;
   std::string description_;
   std::optional<std::pair<int, int>> elo_range_;

@@ -4,27 +4,11 @@
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
-#include "chess/game.h"
-#include "engine/score.h"
+#include "engine/search_output.h"
 #include "util/os/process.h"
 
 namespace hunch {
-
-struct SearchResult {
-  struct Line {
-    Score score;
-    int depth = 0;
-    std::vector<Move> moves = {};  ///< The play that it expects, as far as that is legal.
-  };
-
-  Move best;
-  /// The last exact score given for each first move, by its UCI name.
-  std::map<std::string, Line> lines;
-  /// The move of the last such score for each of MultiPV's numbers.
-  std::map<int, Move> ranked;
-};
 
 /// One outside engine. A crash, a hang or a nonsensical answer is a ProcessFailure, after which
 /// the object is of no more use.

@@ -13,8 +13,10 @@ namespace hunch {
 
 std::string HttpResponse::describe() const {
   if (status == 0) return failure;
-  return fmt::format("status {}{}{}", status, trim(body).empty() ? "" : " ",
-                     trim(body).empty() ? "" : quote(trim(body)));
+  // A whole page, as from a proxy, says nothing in the few characters that would be shown.
+  const std::string_view said = trim(body);
+  if (said.empty() || said.starts_with('<')) return fmt::format("status {}", status);
+  return fmt::format("status {} {}", status, quote(said));
 }
 
 std::string percent_encode(std::string_view text) {

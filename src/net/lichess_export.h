@@ -19,6 +19,8 @@ bool is_lichess_link(std::string_view text);
 
 /// How many of a player's games to offer, unless told.
 inline constexpr int kUsualGames = 20;
+/// The most that one request of the API may ask for.
+inline constexpr int kMostExported = 200;
 
 struct LichessExport {
   std::string path;

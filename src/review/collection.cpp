@@ -19,9 +19,22 @@ std::optional<PgnFault> why_not(const PgnGame& game, uint64_t line, int max_plie
                   line};
 }
 
-bool plays_in(const PgnGame& game, const std::string& player) {
-  return std::ranges::any_of(
-      kColors, [&](Color color) { return same_name(player_name(game, color), player); });
+/// A game that the rules have ended has that result, whatever its text leaves out.
+void complete_result(PgnGame& pgn) {
+  if (pgn.result != Result::Unknown) return;
+  Game game(pgn.start);
+  for (const PgnMove& each : pgn.moves) game.play(each.move);
+  if (const auto outcome = game.outcome(false)) pgn.result = outcome->result;
+}
+
+/// As the games spell it.
+std::optional<std::string> find_player(std::span<const PgnGame> games, const std::string& player) {
+  for (const PgnGame& game : games) {
+    for (const Color color : kColors) {
+      if (same_name(player_name(game, color), player)) return player_name(game, color);
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -36,7 +49,7 @@ Collection::Collection(std::unique_ptr<ByteSource> source, const GameChoice& sel
     if (++number < selection.number.value_or(0)) continue;
     if (number > selection.number.value_or(number)) break;
     auto* game = std::get_if<PgnGame>(&parsed);
-    if (game != nullptr && player_ && !plays_in(*game, *player_)) continue;
+    if (game != nullptr && player_ && !find_player({game, 1}, *player_)) continue;
     const auto fault = game != nullptr ? why_not(*game, text->line, selection.max_plies)
                                        : std::get<PgnFault>(parsed);
     if (fault) {
@@ -49,12 +62,14 @@ Collection::Collection(std::unique_ptr<ByteSource> source, const GameChoice& sel
       more_ = true;
       break;
     } else {
+      complete_result(*game);
       games_.push_back(std::move(*game));
       numbers_.push_back(number);
       texts_.emplace_back(trim(text->text));
     }
   }
   if (!games_.empty()) {
+    player_ = find_player(games_, player_.value_or(selection.owner));
     if (!player_) player_ = main_player(games_);
     return;
   }
@@ -92,16 +107,21 @@ Json Collection::list() const {
           {"more", more_}};
 }
 
-Json Collection::review(const Reviewer& reviewer, const std::array<std::optional<int>, 2>& ratings,
-                        const std::function<void(size_t)>& done) const {
-  Json reviews = Json::array();
-  for (size_t i = 0; i < games_.size(); ++i) {
-    reviews.push_back(reviewer.review(games_[i], ratings));
-    reviews.back()["game"] = numbers_[i];
-    if (done) done(i + 1);
+Json Collection::entry(size_t index, Json review) const {
+  review["game"] = numbers_[index];
+  if (!player_ || !find_player({&games_[index], 1}, *player_)) return review;
+  Json own = Json::array();
+  for (const size_t ply : review["lessons"]) {
+    const Json& side = review[review["moves"][ply]["color"].get<std::string>()];
+    if (same_name(side["name"].get<std::string>(), *player_)) own.push_back(ply);
   }
-  Json json = {{"summary", summarize(reviews, player_)}, {"skipped", skipped_}};
-  json["games"] = std::move(reviews);
+  review["lessons"] = std::move(own);
+  return review;
+}
+
+Json Collection::report(Json entries) const {
+  Json json = {{"summary", summarize(entries, player_)}, {"skipped", skipped_}};
+  json["games"] = std::move(entries);
   return json;
 }
 

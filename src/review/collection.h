@@ -14,6 +14,8 @@ struct GameChoice {
   std::optional<int> number = {};
   /// Only this player's games.
   std::optional<std::string> player = {};
+  /// Whose games they seem to be, if that player is in any.
+  std::string owner = {};
   /// Reading stops after this many.
   size_t most = std::numeric_limits<size_t>::max();
   int max_plies = std::numeric_limits<int>::max();
@@ -25,6 +27,7 @@ class Collection {
   Collection(std::unique_ptr<ByteSource> source, const GameChoice& selection);
 
   std::span<const PgnGame> games() const { return games_; }
+  const std::string& text(size_t index) const { return texts_[index]; }
   /// An entry for each game that was left out, with its line and the reason.
   const Json& skipped() const { return skipped_; }
   /// Whether the text has games beyond GameChoice::most.
@@ -32,9 +35,11 @@ class Collection {
 
   /// Who played, when and how it ended, with each game's own text.
   Json list() const;
-  /// Every game's review, and their summary. `done` is called after each game.
-  Json review(const Reviewer& reviewer, const std::array<std::optional<int>, 2>& ratings,
-              const std::function<void(size_t)>& done = {}) const;
+  /// Gives a review of games()[index] its number, and leaves it only the lessons of the player
+  /// whose games these are.
+  Json entry(size_t index, Json review) const;
+  /// The entries with their summary.
+  Json report(Json entries) const;
 
  private:
   std::vector<PgnGame> games_;

@@ -1,26 +1,34 @@
 #include "review/engine_judge.h"
 
 #include "util/progress.h"
+#include "util/recent_values.h"
 
 namespace hunch {
 namespace {
 
 class EngineJudge : public Judge {
  public:
-  explicit EngineJudge(const EngineSettings& settings) : pool_(settings) {}
+  explicit EngineJudge(const EngineSettings& settings) : nodes_(settings.nodes), pool_(settings) {}
 
   std::string name() const override { return pool_.description(); }
   bool is_engine() const override { return true; }
 
-  std::vector<ScoredLine> assess(const Game& game, std::span<const Move> others) const override {
-    std::vector<ScoredLine> lines;
-    for (SearchResult::Line& line : pool_.lines(game, others))
-      lines.push_back({line.score, std::move(line.moves)});
-    return lines;
+  std::optional<ScoredLine> answer(const Search& search) const override {
+    const uint64_t key = search.key();
+    if (auto known = answers_.find(key)) return known;
+    auto found = pool_.best_line(search.game, search.limit(nodes_), search.nodes(nodes_));
+    const ScoredLine line = {on_lichess_scale(found.score, name()), std::move(found.moves)};
+    answers_.add(key, line);
+    return line;
   }
 
  private:
+  static constexpr size_t kMostKept = 50'000;
+
+  int nodes_;
   mutable EnginePool pool_;
+  /// Games share their openings, and whoever explores comes back to the same positions.
+  mutable RecentValues<ScoredLine> answers_{kMostKept};
 };
 
 }  // namespace

@@ -9,12 +9,13 @@ namespace hunch {
 struct JudgeSettings {
   std::string engine;
   bool no_engine = false;
-  int nodes = 50'000;
+  int nodes = kUsualNodes;
 
   void fields(auto&& field) {
     field("engine", engine, "A UCI engine to use in place of the installed Stockfish");
     field("no_engine", no_engine, "Judge with the strong model, even if Stockfish is installed");
-    field("nodes", nodes, "The size of Stockfish's search in each position", Range{1});
+    field("nodes", nodes, "The scale of Stockfish's searches, which are deeper where a move errs",
+          Range{1});
   }
 };
 

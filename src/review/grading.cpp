@@ -15,34 +15,47 @@ double deviation(std::span<const double> values) {
   return std::sqrt(squares / size);
 }
 
-/// The more decided the game is with or without the mate, the less it matters.
-Judgement judge_mate(int margin) {
-  if (margin > 999) return Judgement::Inaccuracy;
-  return margin > 700 ? Judgement::Mistake : Judgement::Blunder;
+int merit_of(Score score) {
+  constexpr int kMate = 100'000'000;
+  return score.mate ? (score.value > 0 ? kMate : -kMate) - score.value : score.value;
 }
 
 }  // namespace
+
+double shown_chance(Score score) {
+  if (score.mate) return score.value > 0 ? 1 : 0;
+  return win_chance(score);
+}
+
+bool is_better(Score score, Score other) { return merit_of(score) > merit_of(other); }
 
 Score before_the_move(Score after) {
   return {after.mate && after.value <= 0 ? 1 - after.value : -after.value, after.mate};
 }
 
-Judgement judge_loss(double loss) {
+Score after_the_move(Score before) {
+  return {before.mate && before.value > 0 ? 1 - before.value : -before.value, before.mate};
+}
+
+Judgement judge_move(Score best, Score played, bool firm) {
+  // Lichess marks such moves too, often only because one search saw a mate and the other did not.
+  constexpr int kDecided = 700;
+  if (played.centipawns() > kDecided || best.centipawns() < -kDecided) return Judgement::None;
+  if (!firm) return loss_between(best, played) >= kSureDrop ? Judgement::Blunder : Judgement::None;
+  if (best.mate || played.mate) return Judgement::Blunder;
+  // Unlike its accuracy, Lichess's advice takes scores beyond ten pawns as they are.
+  const double loss = win_chance(best.value) - win_chance(played.value);
   if (loss >= kBlunderDrop) return Judgement::Blunder;
   if (loss >= kMistakeDrop) return Judgement::Mistake;
   return loss >= kInaccuracyDrop ? Judgement::Inaccuracy : Judgement::None;
 }
 
-Judgement judge_scores(Score before, Score after) {
-  // Unlike its accuracy, Lichess's advice takes scores beyond ten pawns as they are.
-  if (!before.mate && !after.mate)
-    return judge_loss(win_chance(before.value) - win_chance(after.value));
-  const bool had_mate = before.mate && before.value > 0;
-  const bool gets_mated = after.mate && after.value < 0;
-  if (had_mate && gets_mated) return Judgement::Blunder;
-  if (had_mate && !after.mate) return judge_mate(after.value);
-  if (!before.mate && gets_mated) return judge_mate(-before.value);
-  return Judgement::None;
+bool has_winning_material(const Position& position, Color color) {
+  const Bitboard own = position.pieces(color) & ~position.pieces(King);
+  const Bitboard knights = own & position.pieces(Knight);
+  if (own != (knights | (own & position.pieces(Bishop)))) return true;
+  // Two knights mate only a king that has something left to move.
+  return count(own) > (own == knights && !several(position.pieces(~color)) ? 2 : 1);
 }
 
 double move_accuracy(double loss) {

@@ -18,15 +18,32 @@ enum class Judgement : uint8_t { None, Inaccuracy, Mistake, Blunder };
 inline constexpr std::array<std::string_view, 4> kJudgementNames = {"", "inaccuracy", "mistake",
                                                                     "blunder"};
 
+/// A model is sure of an error only if it seems to lose this much. `./run bench-review` measures
+/// it.
+inline constexpr double kSureDrop = 0.22;
+
+/// As Lichess's accuracy has it, for which a mate is worth ten pawns.
 inline double win_chance(Score score) { return win_chance(score.centipawns()); }
 
-/// What a move is worth to its player, from the score of the position after it.
-Score before_the_move(Score after);
+/// As it is shown: a forced mate is certain.
+double shown_chance(Score score);
 
-/// By the drop in winning chances alone.
-Judgement judge_loss(double loss);
-/// Also with the rules for a forced mate that is allowed or let go. Both scores are the mover's.
-Judgement judge_scores(Score before, Score after);
+inline double loss_between(Score best, Score played) {
+  return shown_chance(best) - shown_chance(played);
+}
+
+/// A quick mate is better than a slow one.
+bool is_better(Score score, Score other);
+
+/// What a move is worth to its player, from the score of the position after it, and the reverse.
+Score before_the_move(Score after);
+Score after_the_move(Score before);
+
+/// Both scores are the mover's. Scores that are not `firm` give a blunder or nothing.
+Judgement judge_move(Score best, Score played, bool firm);
+
+/// False for a side that cannot force mate, however long the game goes on.
+bool has_winning_material(const Position& position, Color color);
 
 double move_accuracy(double loss);
 

@@ -5,65 +5,61 @@
 #include <vector>
 
 #include "review/grading.h"
-#include "review/judge.h"
-#include "review/rating.h"
+#include "review/habits.h"
+#include "review/reasons.h"
+#include "review/searches.h"
 
 namespace hunch {
 
-/// "Players a little stronger" are rated this much higher.
-inline constexpr int kStronger = 300;
-
-/// The chance of each legal move, in the order of MoveList, at each rating of the ladder.
-using Sweep = std::vector<ByRating>;
-
-/// At each rating, both players are given that rating, so the result does not depend on their real
-/// ones.
-Sweep sweep_ratings(const Predictor& human, const Game& game, const Context& context);
-
-struct Candidate {
-  Move move;
+struct Candidate : Popularity {
   Score score;  ///< The mover's. Never above the best move's.
-  double p;
-  double p_stronger;
-  ByRating by_rating;
 };
 
-/// The seconds that such players take over a position: a tenth are quicker, and a tenth slower.
-struct UsualTime {
-  double quick = 0;
-  double median = 0;
-  double slow = 0;
-};
-
-/// Scores and chances are the side to move's.
 struct Insight {
-  Position position = Position::start();
-  Context context = {};
-  Score score = {};
-  /// The expected score between people of these ratings and clocks.
-  std::optional<double> practical = {};
-  std::vector<Move> best_line = {};
+  const Habits* habits;
+  Score score;  ///< The side to move's. It is also that of the move that led here.
+  std::vector<Move> best_line;
   /// The best move first, then what people play. None if there is no legal move.
   std::vector<Candidate> candidates = {};
-  std::optional<UsualTime> usual_time = {};
 
-  /// The best of the moves that such a player has a fair chance of finding.
-  const Candidate& findable() const;
-  const Candidate& candidate(Move move) const;
+  /// `best` is the judge's line in the position.
+  Insight(const Habits& of_position, ScoredLine best);
+
+  const Position& position() const { return habits->position; }
+
+  /// The game's own move, before any other. It keeps its score, and so may become the best.
+  void add_played(ScoredLine line);
+  /// Unless it is there. Its score is held to the best move's.
+  void add(Move move, Score given);
+  /// Makes candidates of the moves that people play, as far as they have been searched, and tells
+  /// whether that is all of them. Without a `close` look, only likely errors get more than a
+  /// glance.
+  bool add_alternatives(Searches& searches, const Game& part, bool close);
+
+  /// Null if it is not among them.
+  const Candidate* candidate(Move move) const;
+  /// The best move that such a player has a fair chance of finding. Null if each of those is an
+  /// error.
+  const Candidate* findable() const;
 };
 
-/// `played` becomes a candidate, but has its score only after judge_move().
-Insight analyse_position(const Predictor& human, const Judge& judge, const Game& game,
-                         const Context& context, const Sweep& sweep, std::optional<Move> played);
+/// A close look at a move other than the best, whose score that is: the move, then the play after
+/// it, with the mover's score. It depends on nothing but the position and the judge.
+std::optional<ScoredLine> look_closely(Searches& searches, const Game& part, Move move, Score best);
 
 struct Verdict {
   Move move;
-  double loss = 0;  ///< Of winning chances.
-  int centipawn_loss = 0;
   Judgement judgement = Judgement::None;
+  double loss = 0;  ///< Of winning chances.
+  double accuracy = 1;
+  int centipawn_loss = 0;
+  std::vector<Reason> reasons = {};
 };
 
-/// Judges the move that leads from `before` to `after`, and gives it its score in `before`.
-Verdict judge_move(const Judge& judge, Insight& before, Move move, const Insight& after);
+/// On a candidate of `before`, which leads to `after`.
+Verdict make_verdict(const Insight& before, Move move, const Insight& after, Judgement judgement);
+
+/// Adds the reasons.
+void explain(Verdict& verdict, const Insight& before, const Insight& after, bool by_engine);
 
 }  // namespace hunch

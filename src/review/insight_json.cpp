@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "chess/notation.h"
+#include "chess/opening_names.h"
 
 namespace hunch {
 namespace {
@@ -28,7 +29,8 @@ Json write_candidate(const Position& position, const Candidate& candidate) {
   return {{"uci", to_uci(candidate.move)},
           {"san", to_san(position, candidate.move)},
           {"p", rounded(candidate.p)},
-          {"chance", rounded(win_chance(candidate.score))},
+          {"eval", write_score(candidate.score, position.turn())},
+          {"chance", rounded(shown_chance(candidate.score))},
           {"by_rating", std::move(by_rating)}};
 }
 
@@ -45,7 +47,9 @@ Json write_step(const Position& position, Move move) {
 }
 
 Json write_insight(const Insight& insight) {
-  const Position& position = insight.position;
+  const Position& position = insight.position();
+  const Habits& habits = *insight.habits;
+  const Candidate* findable = insight.findable();
   const auto for_white = [&](double chance) {
     return rounded(position.turn() == White ? chance : 1 - chance);
   };
@@ -53,44 +57,52 @@ Json write_insight(const Insight& insight) {
   for (const Candidate& candidate : insight.candidates)
     candidates.push_back(write_candidate(position, candidate));
   return {{"fen", position.fen()},
-          {"elo", insight.context.elo.value_or(kDefaultElo)},
+          {"elo", habits.context.elo.value_or(kDefaultElo)},
           {"eval", write_score(insight.score, position.turn())},
-          {"objective", for_white(win_chance(insight.score))},
-          {"practical", insight.practical ? Json(for_white(*insight.practical)) : Json()},
+          {"objective", for_white(shown_chance(insight.score))},
+          {"practical", habits.practical ? Json(for_white(*habits.practical)) : Json()},
           {"best_line", write_line(position, insight.best_line)},
-          {"findable", insight.candidates.empty() ? Json() : Json(to_uci(insight.findable().move))},
+          {"findable", findable == nullptr ? Json() : Json(to_uci(findable->move))},
           {"candidates", std::move(candidates)}};
 }
 
 Json write_verdict(const Insight& before, const Verdict& verdict, const Insight& after) {
-  const Candidate& played = before.candidate(verdict.move);
+  const Candidate& played = *before.candidate(verdict.move);
   const bool marked = verdict.judgement != Judgement::None;
-  Json json = write_step(before.position, verdict.move);
+  Json reasons = Json::array();
+  for (const auto& [kind, text] : verdict.reasons)
+    reasons.push_back({{"kind", kind}, {"text", text}});
+  Json json = write_step(before.position(), verdict.move);
   json.update(
-      {{"number", before.position.move_number()},
-       {"color", kColorKeys[before.position.turn()]},
+      {{"number", before.position().move_number()},
+       {"color", kColorKeys[before.position().turn()]},
        {"p", rounded(played.p)},
        {"p_stronger", rounded(played.p_stronger)},
        {"loss", rounded(verdict.loss)},
-       {"accuracy", rounded(move_accuracy(verdict.loss))},
+       {"accuracy", rounded(verdict.accuracy)},
        {"judgement",
         marked ? Json(kJudgementNames[static_cast<size_t>(verdict.judgement)]) : Json()},
-       {"punishment", marked ? write_line(after.position, after.best_line) : Json::array()}});
+       {"reasons", std::move(reasons)},
+       {"punishment", marked ? write_line(after.position(), after.best_line) : Json::array()}});
   return json;
 }
 
-Json write_judge(const Judge& judge) {
-  // The figures are those of `./run bench-review`, in docs/review.md.
-  constexpr std::string_view kCaveat =
-      "These marks are estimates by Hunch's own small model. Stockfish confirms about half of "
-      "its blunders, and it finds about three in five of Stockfish's.";
+Json write_opening(const Game& game) {
+  const auto opening = name_opening(game);
+  if (!opening) return nullptr;
+  return {{"eco", opening->eco}, {"name", opening->name}, {"book_plies", opening->book_plies}};
+}
+
+Json write_judge(const Judge& judge, bool firm) {
+  constexpr std::string_view kCaveat = "Without an engine, only plain blunders are marked.";
   constexpr std::string_view kCure =
-      "For firm marks, install Stockfish (sudo apt install stockfish, brew install stockfish, or "
-      "from stockfishchess.org) and start Hunch again.";
+      "For every error and for accuracy, install Stockfish (sudo apt install stockfish, brew "
+      "install stockfish, or from stockfishchess.org) and leave out --no-engine.";
+  firm = firm || judge.is_engine();
   return {{"name", judge.name()},
           {"engine", judge.is_engine()},
-          {"caveat", judge.is_engine() ? Json() : Json(kCaveat)},
-          {"cure", judge.is_engine() ? Json() : Json(kCure)}};
+          {"caveat", firm ? Json() : Json(kCaveat)},
+          {"cure", firm ? Json() : Json(kCure)}};
 }
 
 }  // namespace hunch

@@ -17,7 +17,11 @@ Json write_step(const Position& position, Move move);
 Json write_insight(const Insight& insight);
 Json write_verdict(const Insight& before, const Verdict& verdict, const Insight& after);
 
-/// Its name, and what a reader should know about it.
-Json write_judge(const Judge& judge);
+/// Null if no position of the game has a name.
+Json write_opening(const Game& game);
+
+/// Its name, and what a reader should know about it. That is nothing if the scores are `firm`
+/// whoever judges.
+Json write_judge(const Judge& judge, bool firm = false);
 
 }  // namespace hunch

@@ -4,15 +4,15 @@
 #include <cmath>
 
 #include "chess/movegen.h"
+#include "review/grading.h"
 #include "review/judge.h"
 #include "util/error.h"
 
 namespace hunch {
 namespace {
 
-/// How many predictions a position gets. They take most of a review's time, and twice as many find
-/// hardly more of the blunders that Stockfish finds.
-constexpr int kVisits = 12;
+/// How many predictions a search gets, by Effort.
+constexpr std::array kVisits = {4, 16, 96, 240, 600};
 constexpr double kExploration = 0.5;
 /// The model's scores stay closer to equal than Stockfish's do. Fitted to Lichess's own analysis.
 constexpr double kScoreScale = 1.65;
@@ -24,49 +24,54 @@ struct SearchNode {
   /// then the mean of what was found below.
   double chance = 0;
   int visits = 0;
+  /// That side's score, once a mate by either side is proven.
+  std::optional<Score> mate = {};
   std::vector<SearchNode> children = {};
+
+  /// Far above or below all else for a proven mate, and the more so the sooner it comes.
+  double proven_merit() const { return mate ? 1e9 / mate->value : 0; }
 };
 
 class Tree {
  public:
-  Tree(const Predictor& model, Game game) : model_(model), game_(std::move(game)) {
+  Tree(const Predictor& model, const Search& search) : model_(model), game_(search.game) {
     expand(root_);
-    root_.visits = 1;
+    std::erase_if(root_.children,
+                  [&](const SearchNode& child) { return child.move == search.without; });
+    prove(root_);
+    const int visits = kVisits[static_cast<size_t>(search.effort)];
+    for (root_.visits = 1; root_.visits < visits && !root_.mate; ++root_.visits) descend(root_);
   }
 
-  void grow() { descend(root_, select(root_)); }
-
-  const SearchNode& best() const { return most_visited(root_); }
-
-  const SearchNode& look_at(Move move) {
-    SearchNode& node = *std::ranges::find(root_.children, move, &SearchNode::move);
-    if (node.visits == 0) descend(root_, node);
-    return node;
-  }
-
-  ScoredLine line_of(const SearchNode& first) const {
-    const bool mates = is_checkmate(game_.position().after(first.move));
-    const Score score{static_cast<int>(kScoreScale * centipawns_for(first.chance))};
-    ScoredLine line{mates ? Score{1, true} : Score{score.centipawns()}, {first.move}};
-    for (const SearchNode* node = &first; !node->children.empty();) {
-      node = &most_visited(*node);
+  ScoredLine best_line() const {
+    const SearchNode& first = best_child(root_);
+    const Score guess{static_cast<int>(kScoreScale * centipawns_for(first.chance))};
+    ScoredLine line{first.mate.value_or(Score{guess.centipawns()})};
+    for (const SearchNode* node = &root_; !node->children.empty();) {
+      node = &best_child(*node);
       line.moves.push_back(node->move);
     }
     return line;
   }
 
  private:
-  static const SearchNode& most_visited(const SearchNode& node) {
+  static const SearchNode& best_child(const SearchNode& node) {
     return *std::ranges::max_element(node.children, {}, [](const SearchNode& child) {
-      return child.visits + (child.visits > 0 ? child.chance : child.prior);
+      return child.proven_merit() + child.visits + (child.visits > 0 ? child.chance : child.prior);
     });
   }
 
   static SearchNode& select(SearchNode& node) {
     const double reach = kExploration * std::sqrt(node.visits);
     return *std::ranges::max_element(node.children, {}, [&](const SearchNode& child) {
-      return child.chance + reach * child.prior / (1 + child.visits);
+      return child.proven_merit() + child.chance + reach * child.prior / (1 + child.visits);
     });
+  }
+
+  /// The best child is a proven mate only if one of them mates, or all are mated.
+  static void prove(SearchNode& node) {
+    const auto& mate = best_child(node).mate;
+    node.mate = mate ? std::optional(before_the_move(*mate)) : std::nullopt;
   }
 
   /// Adds the node's children, and returns the side to move's chance.
@@ -76,28 +81,30 @@ class Tree {
     double chance = 0;
     for (const MovePrediction& move : prediction.moves) {
       if (!move.value) fail("the model {} gives no values, so it cannot judge", model_.name());
-      if (is_checkmate(game_.position().after(move.move))) {
-        node.children.insert(node.children.begin(), SearchNode{move.move, kVisits, 1});
-      } else {
-        node.children.push_back({move.move, move.p, *move.value});
-      }
+      SearchNode& child = node.children.emplace_back(SearchNode{move.move, move.p, *move.value});
+      const Position after = game_.position().after(move.move);
+      if (is_checkmate(after)) child.mate = Score{1, true};
+      if (has_mate_in_one(after)) child.mate = Score{-1, true};
       chance += move.p * *move.value;
     }
-    return node.children[0].prior > 1 ? 1 : chance;
+    return chance;
   }
 
-  /// Visits `child`, and returns the chance of the side that chooses it.
-  double descend(SearchNode& parent, SearchNode& child) {
+  /// Visits a child of a node that is not proven, and returns the chance of the side to move.
+  double descend(SearchNode& node) {
+    SearchNode& child = select(node);
+    const Color mover = game_.position().turn();
     game_.play(child.move);
     double chance = 0.5;
-    if (const auto outcome = game_.outcome(true)) {
-      if (outcome->result != Result::Draw) chance = 1;
-    } else {
-      chance = 1 - (child.children.empty() ? expand(child) : descend(child, select(child)));
+    if (!game_.outcome(true)) {
+      chance = 1 - (child.children.empty() ? expand(child) : descend(child));
+      if (!has_winning_material(game_.position(), chance > 0.5 ? mover : ~mover)) chance = 0.5;
+      prove(child);
+      if (child.mate) chance = shown_chance(*child.mate);
     }
     game_.undo();
     child.chance += (chance - child.chance) / ++child.visits;
-    if (&parent == &root_) ++root_.visits;
+    prove(node);
     return chance;
   }
 
@@ -113,14 +120,8 @@ class ModelJudge : public Judge {
   std::string name() const override { return model_.name(); }
   bool is_engine() const override { return false; }
 
-  std::vector<ScoredLine> assess(const Game& game, std::span<const Move> others) const override {
-    Tree tree(model_, game);
-    for (int visit = 0; visit < kVisits; ++visit) tree.grow();
-    std::vector<ScoredLine> lines = {tree.line_of(tree.best())};
-    for (const Move move : others) {
-      if (move != lines[0].moves[0]) lines.push_back(tree.line_of(tree.look_at(move)));
-    }
-    return lines;
+  std::optional<ScoredLine> answer(const Search& search) const override {
+    return Tree(model_, search).best_line();
   }
 
  private:

@@ -1,14 +1,13 @@
 #include "review/review.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "chess/movegen.h"
-#include "data/records/game_record.h"
 #include "predict/fields.h"
 #include "predict/protocol.h"
 #include "review/insight_json.h"
 #include "review/summary.h"
+#include "review/time_use.h"
 
 namespace hunch {
 namespace {
@@ -17,246 +16,208 @@ constexpr size_t kLessonsForEachSide = 3;
 /// Tags are capped, since adding a key to a JSON object takes time linear in its size.
 constexpr size_t kMostTags = 200;
 
-/// A move scores high if it is costly, and players a little stronger avoid it for a better one.
+/// A move scores high if it is costly, and players a little stronger play a better one in its
+/// place.
 double worth_studying(const Insight& before, const Verdict& verdict) {
-  const Candidate& played = before.candidate(verdict.move);
-  if (verdict.judgement < Judgement::Mistake || played.p_stronger >= 0.5) return 0;
+  constexpr double kRarer = 0.85;
+  const Candidate& played = *before.candidate(verdict.move);
+  // A share too small to be written cannot be seen to fall.
+  const bool avoided = played.p_stronger < std::min(0.5, kRarer * played.p) &&
+                       rounded(played.p_stronger) < rounded(played.p);
+  if (verdict.judgement < Judgement::Mistake || !avoided) return 0;
   double do_better = 0;
   for (const Candidate& other : before.candidates) {
-    if (win_chance(before.score) - win_chance(other.score) < verdict.loss / 2)
-      do_better += other.p_stronger;
+    if (loss_between(before.score, other.score) < verdict.loss / 2) do_better += other.p_stronger;
   }
   return verdict.loss * (1 - played.p_stronger) * (0.25 + do_better);
 }
 
-class GameReview {
- public:
-  GameReview(const Reviewer& reviewer, const PgnGame& pgn,
-             const std::array<std::optional<int>, 2>& given)
-      : reviewer_(reviewer),
-        pgn_(pgn),
-        record_(to_record(pgn)),
-        given_(given),
-        plies_(pgn.moves.size()),
-        sweeps_(plies_ + 1),
-        insights_(plies_ + 1),
-        verdicts_(plies_) {
-    reviewer.for_each(plies_ + 1, [&](size_t ply) {
-      sweeps_[ply] = sweep_ratings(reviewer.human, game_at(ply), context_at(ply));
-    });
-    settle_ratings();
-    reviewer.for_each(plies_ + 1, [&](size_t ply) {
-      insights_[ply] = analyse_position(
-          reviewer.human, reviewer.judge, game_at(ply), context_at(ply), sweeps_[ply],
-          ply < plies_ ? std::optional(record_.moves[ply]) : std::nullopt);
-    });
-    // This goes backwards, since a position's score may be corrected by that of the next.
-    for (size_t ply = plies_; ply-- > 0;)
-      verdicts_[ply] =
-          judge_move(reviewer.judge, insights_[ply], record_.moves[ply], insights_[ply + 1]);
+/// The %eval of each position, for the side to move. Those that Hunch wrote itself may be a glance,
+/// or a model's guess.
+std::vector<std::optional<Score>> scores_in(const PgnGame& game) {
+  std::vector<std::optional<Score>> scores(game.moves.size() + 1);
+  if (game.tag("Annotator").starts_with("Hunch")) return scores;
+  Color turn = game.start.turn();
+  for (size_t ply = 0; ply < game.moves.size(); ++ply) {
+    turn = ~turn;
+    const auto& eval = game.moves[ply].eval;
+    if (eval && !(eval->mate && eval->value == 0))
+      scores[ply + 1] = Score{turn == White ? eval->value : -eval->value, eval->mate};
   }
-
-  Json to_json() const {
-    Json positions = Json::array();
-    for (const Insight& insight : insights_) positions.push_back(write_insight(insight));
-    Json moves = Json::array();
-    Stage stage = Stage::Opening;
-    for (size_t ply = 0; ply < plies_; ++ply) {
-      stage = stage_of(insights_[ply].position, stage);
-      moves.push_back(write_verdict(insights_[ply], verdicts_[ply], insights_[ply + 1]));
-      moves.back().update({{"stage", kStageNames[static_cast<size_t>(stage)]},
-                           {"clock", or_null(pgn_.moves[ply].clock)},
-                           {"clock_band", clock_band(ply)},
-                           {"time", write_time(ply)}});
-    }
-    Json tags = Json::object();
-    for (const auto& [name, value] : pgn_.tags) {
-      if (tags.size() < kMostTags) tags[name] = value;
-    }
-    const auto& control = record_.info.time_control;
-    Json json = {{"tags", std::move(tags)},
-                 {"result", to_string(pgn_.result)},
-                 {"time_control", control ? Json(control->to_string()) : Json()},
-                 {"has_clocks", record_.info.has_clocks},
-                 {"judge", write_judge(reviewer_.judge)},
-                 {"ratings", kLadder}};
-    json.update(write_identity(reviewer_.human));
-    for (const Color color : kColors) json[kColorKeys[color]] = write_player(color, moves);
-    if (!record_.warnings.empty()) json["warnings"] = record_.warnings;
-    json["lessons"] = lessons();
-    json["moves"] = std::move(moves);
-    json["positions"] = std::move(positions);
-    return json;
-  }
-
- private:
-  Game game_at(size_t ply) const {
-    Game game(record_.start);
-    for (const Move move : std::span(record_.moves).first(ply)) game.play(move);
-    return game;
-  }
-
-  Color mover(size_t ply) const { return record_.mover(static_cast<int>(ply)); }
-  Context context_at(size_t ply) const { return record_.context(static_cast<int>(ply)); }
-
-  void settle_ratings() {
-    std::array<ByRating, 2> log_likelihood{};
-    Position position = record_.start;
-    for (size_t ply = 0; ply < plies_; ++ply) {
-      const ByRating& p = sweeps_[ply][MoveList(position).index_of(record_.moves[ply])];
-      // This floor keeps one slip of the mouse from deciding the estimate.
-      constexpr double kSlip = 1e-3;
-      for (size_t rung = 0; rung < p.size(); ++rung)
-        log_likelihood[position.turn()][rung] += std::log(p[rung] + kSlip);
-      position.play(record_.moves[ply]);
-    }
-    for (const Color color : kColors) {
-      estimates_[color] = estimate_rating(log_likelihood[color]);
-      const auto in_file = rating_in(pgn_, color);
-      record_.info.elo[color] =
-          given_[color].value_or(in_file ? in_file->lichess : estimates_[color].elo);
-    }
-  }
-
-  /// The share of the starting time that was left before a move.
-  std::optional<double> clock_share(size_t ply) const {
-    const Context& context = insights_[ply].context;
-    if (!context.clock) return std::nullopt;
-    const auto& control = context.time_control;
-    const double start =
-        control ? std::max(control->base, control->increment) : record_.clocks[ply % 2].value_or(0);
-    return start > 0 ? std::optional(*context.clock / start) : std::nullopt;
-  }
-
-  Json clock_band(size_t ply) const {
-    const auto share = clock_share(ply);
-    if (!share) return nullptr;
-    return std::ranges::find_if(kClockBands, [&](const auto& band) { return *share >= band.from; })
-        ->key;
-  }
-
-  Json write_time(size_t ply) const {
-    auto spent = record_.think_seconds(static_cast<int>(ply));
-    if (ply >= 2 && pgn_.moves[ply].elapsed) spent = pgn_.moves[ply].elapsed;
-    const auto& usual = insights_[ply].usual_time;
-    if (!spent) return nullptr;
-    if (!usual)
-      return {{"spent", rounded(*spent)},
-              {"expected", nullptr},
-              {"low", nullptr},
-              {"high", nullptr},
-              {"advice", nullptr}};
-    const bool costly = verdicts_[ply].judgement >= Judgement::Mistake;
-    Json advice;
-    if (costly && clock_share(ply).value_or(1) < kClockBands[2].from) {
-      advice = "short_of_time";
-    } else if (costly && usual->median >= 2 && *spent <= usual->median / 2) {
-      advice = "rushed";
-    } else if (*spent >= std::max(10.0, 1.5 * usual->slow)) {
-      advice = "slow";
-    }
-    return {{"spent", rounded(*spent)},
-            {"expected", rounded(usual->median)},
-            {"low", rounded(usual->quick)},
-            {"high", rounded(usual->slow)},
-            {"advice", std::move(advice)}};
-  }
-
-  Json write_player(Color color, const Json& moves) const {
-    std::vector<double> chances;
-    chances.reserve(insights_.size());
-    for (const Insight& insight : insights_) {
-      const double chance = win_chance(insight.score);
-      chances.push_back(insight.position.turn() == White ? chance : 1 - chance);
-    }
-    ErrorTally tally;
-    int own_moves = 0;
-    double centipawns = 0;
-    for (size_t ply = 0; ply < plies_; ++ply) {
-      if (mover(ply) != color) continue;
-      tally.add(moves[ply]);
-      centipawns += verdicts_[ply].centipawn_loss;
-      ++own_moves;
-    }
-    const auto in_file = rating_in(pgn_, color);
-    const auto accuracy = game_accuracy(chances, record_.start.turn(), color);
-    const RatingEstimate& estimate = estimates_[color];
-    Json json = {
-        {"name", player_name(pgn_, color)},
-        {"elo", *record_.info.elo[color]},
-        {"elo_source", given_[color]        ? "given"
-                       : !in_file           ? "estimated"
-                       : in_file->converted ? "chess.com"
-                                            : "file"},
-        {"file_elo", in_file ? Json(in_file->written) : Json()},
-        {"played_like", {{"elo", estimate.elo}, {"low", estimate.low}, {"high", estimate.high}}},
-        {"accuracy", accuracy ? Json(rounded(*accuracy)) : Json()},
-        {"centipawn_loss", own_moves > 0 ? Json(std::lround(centipawns / own_moves)) : Json()}};
-    json.update(tally.to_json());
-    return json;
-  }
-
-  /// Indices of moves, the most instructive first.
-  std::vector<size_t> lessons() const {
-    std::vector<std::pair<double, size_t>> ranked;
-    for (size_t ply = 0; ply < plies_; ++ply) {
-      if (const double worth = worth_studying(insights_[ply], verdicts_[ply]); worth > 0)
-        ranked.emplace_back(-worth, ply);
-    }
-    std::ranges::sort(ranked);
-    std::array<size_t, 2> taken{};
-    std::vector<size_t> plies;
-    for (const auto& [worth, ply] : ranked) {
-      if (taken[mover(ply)]++ < kLessonsForEachSide) plies.push_back(ply);
-    }
-    return plies;
-  }
-
-  const Reviewer& reviewer_;
-  const PgnGame& pgn_;
-  GameRecord record_;
-  std::array<std::optional<int>, 2> given_;
-  size_t plies_;
-  std::vector<Sweep> sweeps_;
-  std::vector<Insight> insights_;
-  std::vector<Verdict> verdicts_;
-  std::array<RatingEstimate, 2> estimates_{};
-};
+  return scores;
+}
 
 }  // namespace
 
-void one_by_one(size_t count, const std::function<void(size_t)>& task) {
-  for (size_t index = 0; index < count; ++index) task(index);
-}
-
-Json Reviewer::review(const PgnGame& game, const std::array<std::optional<int>, 2>& ratings) const {
-  return GameReview(*this, game, ratings).to_json();
-}
-
-Json Reviewer::explore(const Game& game, const Context& context) const {
-  const auto played = game.plies() > 0 ? std::optional(game.last_move()) : std::nullopt;
-  std::array<Game, 2> games = {game, game};
-  const std::array<Context, 2> contexts = {context, for_opponent(context)};
-  if (played) games[1].undo();
-
-  std::array<Insight, 2> insights;
-  for_each(played ? 2 : 1, [&](size_t ago) {
-    insights[ago] = analyse_position(human, judge, games[ago], contexts[ago],
-                                     sweep_ratings(human, games[ago], contexts[ago]),
-                                     ago == 1 ? played : std::nullopt);
+GameReview::GameReview(const Reviewer& reviewer, PgnGame game, const GivenRatings& ratings)
+    : human_(reviewer.human),
+      pgn_(std::move(game)),
+      record_(to_record(pgn_)),
+      given_(ratings),
+      plies_(pgn_.moves.size()),
+      habits_(plies_ + 1),
+      searches_(reviewer.judge),
+      scores_(game_at(plies_), scores_in(pgn_)) {
+  std::vector<Sweep> sweeps(plies_ + 1);
+  reviewer.for_each(plies_ + 1, [&](size_t ply) {
+    sweeps[ply] = sweep_ratings(human_, game_at(ply), context_at(ply));
   });
-  Json json = {{"position", write_insight(insights[0])},
-               {"last_move", nullptr},
-               {"previous", nullptr},
-               {"judge", write_judge(judge)},
-               {"ratings", kLadder}};
-  if (played) {
-    const Verdict verdict = judge_move(judge, insights[1], *played, insights[0]);
-    json["last_move"] = write_verdict(insights[1], verdict, insights[0]);
-    json["previous"] = write_insight(insights[1]);
+  settle_ratings(sweeps);
+  reviewer.for_each(plies_ + 1, [&](size_t ply) {
+    habits_[ply] = find_habits(human_, game_at(ply), context_at(ply), sweeps[ply], ply == plies_);
+  });
+}
+
+Game GameReview::game_at(size_t ply) const {
+  Game game(record_.start);
+  game.follow(record_.moves, static_cast<int>(ply));
+  return game;
+}
+
+void GameReview::settle_ratings(std::span<const Sweep> sweeps) {
+  std::array<ByRating, 2> log_likelihood{};
+  Position position = record_.start;
+  for (size_t ply = 0; ply < plies_; ++ply) {
+    const ByRating& p = sweeps[ply][MoveList(position).index_of(record_.moves[ply])];
+    // This floor keeps one slip of the mouse from deciding the estimate.
+    constexpr double kSlip = 1e-3;
+    for (size_t rung = 0; rung < p.size(); ++rung)
+      log_likelihood[position.turn()][rung] += std::log(p[rung] + kSlip);
+    position.play(record_.moves[ply]);
   }
-  json.update(write_identity(human));
+  for (const Color color : kColors) {
+    estimates_[color] = estimate_rating(log_likelihood[color]);
+    const auto in_file = rating_in(pgn_, color);
+    record_.info.elo[color] =
+        given_[color].value_or(in_file ? in_file->lichess : estimates_[color].elo);
+  }
+}
+
+bool GameReview::advance(const ForEach& for_each, double budget) {
+  for (gather(); !finished_ && budget > 0; gather()) {
+    // The first glances are all needed, before there is anything to show.
+    const double spent = searches_.ask(for_each, scores_.has_scores() ? budget : HUGE_VAL);
+    if (spent == 0) break;
+    budget -= spent;
+  }
+  return scores_.has_scores();
+}
+
+/// The marks come first, and the other moves of each position after them.
+void GameReview::gather() {
+  const bool marked = scores_.settle(searches_);
+  if (!scores_.has_scores()) return;
+  insights_.clear();
+  double complete = 0;
+  for (size_t ply = 0; ply <= plies_; ++ply) {
+    Insight& insight = insights_.emplace_back(habits_[ply], scores_.line(ply));
+    if (ply < plies_) insight.add_played(scores_.line_of_move(ply));
+    const bool costly = ply < plies_ && scores_.judgement(ply) >= Judgement::Mistake;
+    if (marked && insight.add_alternatives(searches_, scores_.part(ply), costly)) ++complete;
+  }
+  verdicts_.clear();
+  for (size_t ply = 0; ply < plies_; ++ply) {
+    const Insight& before = insights_[ply];
+    const Insight& after = insights_[ply + 1];
+    verdicts_.push_back(make_verdict(before, record_.moves[ply], after, scores_.judgement(ply)));
+    if (marked || verdicts_[ply].judgement != Judgement::None)
+      explain(verdicts_[ply], before, after, searches_.judge().is_engine());
+  }
+  const double share_complete = complete / static_cast<double>(plies_ + 1);
+  finished_ = share_complete == 1;
+  progress_ =
+      std::max(progress_, 0.6 * std::pow(scores_.share_settled(), 4) + 0.39 * share_complete);
+}
+
+Json GameReview::to_json() const {
+  Json positions = Json::array();
+  for (const Insight& insight : insights_) positions.push_back(write_insight(insight));
+  Json moves = Json::array();
+  Stage stage = Stage::Opening;
+  for (size_t ply = 0; ply < plies_; ++ply) {
+    stage = stage_of(habits_[ply].position, stage);
+    moves.push_back(write_verdict(insights_[ply], verdicts_[ply], insights_[ply + 1]));
+    moves.back()["stage"] = kStageNames[static_cast<size_t>(stage)];
+    moves.back().update(write_time_use(pgn_, record_, ply, habits_[ply], verdicts_[ply].judgement));
+  }
+  Json tags = Json::object();
+  for (const auto& [name, value] : pgn_.tags) {
+    if (tags.size() < kMostTags) tags[name] = value;
+  }
+  const auto& control = record_.info.time_control;
+  Json json = {{"tags", std::move(tags)},
+               {"result", to_string(pgn_.result)},
+               {"time_control", control ? Json(control->to_string()) : Json()},
+               {"has_clocks", record_.info.has_clocks},
+               {"opening", write_opening(game_at(plies_))},
+               {"judge", write_judge(searches_.judge(), scores_.is_firm())},
+               {"scores_from_file", scores_.has_given_scores()},
+               {"ratings", kLadder}};
+  json.update(write_identity(human_));
+  for (const Color color : kColors) json[kColorKeys[color]] = write_player(color, moves);
+  if (!record_.warnings.empty()) json["warnings"] = record_.warnings;
+  if (!finished_) json["progress"] = rounded(progress_);
+  json["lessons"] = finished_ ? lessons() : std::vector<size_t>();
+  json["moves"] = std::move(moves);
+  json["positions"] = std::move(positions);
   return json;
+}
+
+Json GameReview::write_player(Color color, const Json& moves) const {
+  std::vector<double> chances;
+  chances.reserve(insights_.size());
+  for (const Insight& insight : insights_) {
+    const double chance = win_chance(insight.score);
+    chances.push_back(insight.position().turn() == White ? chance : 1 - chance);
+  }
+  ErrorTally tally;
+  int own_moves = 0;
+  double centipawns = 0;
+  for (size_t ply = 0; ply < plies_; ++ply) {
+    if (mover(ply) != color) continue;
+    tally.add(moves[ply]);
+    centipawns += verdicts_[ply].centipawn_loss;
+    ++own_moves;
+  }
+  const auto in_file = rating_in(pgn_, color);
+  const bool measured = finished_ && scores_.is_firm() && own_moves > 0;
+  const RatingEstimate& estimate = estimates_[color];
+  Json json = {
+      {"name", player_name(pgn_, color)},
+      {"elo", *record_.info.elo[color]},
+      {"elo_source", given_[color]        ? "given"
+                     : !in_file           ? "estimated"
+                     : in_file->converted ? "chess.com"
+                                          : "file"},
+      {"file_elo", in_file ? Json(in_file->written) : Json()},
+      {"played_like", {{"elo", estimate.elo}, {"low", estimate.low}, {"high", estimate.high}}},
+      {"accuracy",
+       measured ? Json(rounded(*game_accuracy(chances, record_.start.turn(), color))) : Json()},
+      {"centipawn_loss", measured ? Json(std::lround(centipawns / own_moves)) : Json()}};
+  json.update(tally.to_json());
+  return json;
+}
+
+/// Indices of moves, the most instructive first.
+std::vector<size_t> GameReview::lessons() const {
+  std::vector<std::pair<double, size_t>> ranked;
+  for (size_t ply = 0; ply < plies_; ++ply) {
+    if (const double worth = worth_studying(insights_[ply], verdicts_[ply]); worth > 0)
+      ranked.emplace_back(-worth, ply);
+  }
+  std::ranges::sort(ranked);
+  std::array<size_t, 2> taken{};
+  std::vector<size_t> plies;
+  for (const auto& [worth, ply] : ranked) {
+    if (taken[mover(ply)]++ < kLessonsForEachSide) plies.push_back(ply);
+  }
+  return plies;
+}
+
+Json review_game(const Reviewer& reviewer, const PgnGame& game, const GivenRatings& ratings) {
+  GameReview review(reviewer, game, ratings);
+  review.advance(reviewer.for_each);
+  return review.is_finished() ? review.to_json() : Json();
 }
 
 std::optional<FileRating> rating_in(const PgnGame& game, Color color) {

@@ -64,15 +64,17 @@ Json summarize(const Json& reviews, const std::optional<std::string>& player) {
   int games = 0;
   int sides = 0;
   double accuracy = 0;
+  bool measured = true;
   for (const Json& review : reviews) {
     const int sides_before = sides;
     for (const std::string_view color : kColorKeys) {
       const Json& side = review[color];
-      if (side["accuracy"].is_null() ||
+      if (side["errors"]["moves"] == 0 ||
           (player && !same_name(*player, side["name"].get<std::string>())))
         continue;
       ++sides;
-      accuracy += side["accuracy"].get<double>();
+      measured = measured && !side["accuracy"].is_null();
+      if (measured) accuracy += side["accuracy"].get<double>();
       for (const Json& move : review["moves"]) {
         if (move["color"].get<std::string>() == color) tally.add(move);
       }
@@ -81,7 +83,7 @@ Json summarize(const Json& reviews, const std::optional<std::string>& player) {
   }
   Json json = {{"player", or_null(player)},
                {"games", games},
-               {"accuracy", sides > 0 ? Json(rounded(accuracy / sides)) : Json()}};
+               {"accuracy", measured && sides > 0 ? Json(rounded(accuracy / sides)) : Json()}};
   json.update(tally.to_json());
   return json;
 }

@@ -142,9 +142,10 @@ Json Api::fetch_from_lichess(const Json& request) {
   check_request(request, std::array<std::string_view, 2>{"source", "max"});
   const auto source = text_field(request, "source");
   if (!source) fail("the request needs source: a Lichess user name, or a link to a game");
-  const int most = whole_field(request, "max", {1, 200}).value_or(kUsualGames);
+  const int most = whole_field(request, "max", {1, kMostExported}).value_or(kUsualGames);
   const std::scoped_lock turn(lichess_);
-  return service_->games({{"pgn", export_games(settings_.lichess_url, *source, most)}});
+  return service_->list_games(export_games(settings_.lichess_url, *source, most),
+                              export_for(*source, most).player);
 }
 
 Reply Api::route(const Call& call) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "review/review.h"
+#include "util/recent_values.h"
 
 namespace hunch {
 
@@ -17,10 +18,18 @@ struct ServedModel {
   bool built_in;
 };
 
+struct OpenReview {
+  std::mutex mutex;
+  std::optional<GameReview> review;
+};
+
+using OpenReviews = RecentValues<std::shared_ptr<OpenReview>>;
+
 struct Service {
   static constexpr size_t kMostQueries = 512;
   static constexpr size_t kMostListed = 2000;
   static constexpr size_t kMostReviewed = 50;
+  static constexpr size_t kMostOpen = 16;
 
   /// The first is the default.
   std::vector<ServedModel> served;
@@ -30,6 +39,8 @@ struct Service {
   const Judge* engine_judge;  ///< Null without Stockfish.
   int max_plies;
   std::function<uint64_t()> fresh_seed;
+  /// The reviews that are being asked for in parts. One that has dropped out starts over.
+  std::shared_ptr<OpenReviews> open_reviews = std::make_shared<OpenReviews>(kMostOpen);
 
   // Bad input is an Error. All are safe to call from many threads.
 
@@ -41,10 +52,15 @@ struct Service {
   Json position(const Json& request) const;
   Json pgn(const Json& request) const;
   Json games(const Json& request) const;
+  /// Of games that were fetched for `owner`, who may be nobody.
+  Json list_games(std::string pgn, std::string owner) const;
+  // These two give null if the judge's answers have yet to come from outside.
   Json review(const Json& request, const ForEach& for_each) const;
   Json explore(const Json& json, const ForEach& for_each) const;
 
  private:
+  Json review_in_part(const Json& request, const Reviewer& reviewer, const PgnGame& game,
+                      const GivenRatings& ratings) const;
   const Predictor& model_for(const Json& request) const;
   const Judge& judge_for(const Json& request) const;
 };

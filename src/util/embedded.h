@@ -10,8 +10,9 @@ struct EmbeddedFile {
   std::string_view bytes;
 };
 
-// Defined in sources that cmake/embed.cmake generates from presets/ and models/.
+// Defined in sources that cmake/embed.cmake generates from presets/, models/ and openings/.
 std::span<const EmbeddedFile> embedded_presets();
 std::span<const EmbeddedFile> embedded_models();
+std::span<const EmbeddedFile> embedded_openings();
 
 }  // namespace hunch

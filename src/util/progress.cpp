@@ -21,18 +21,18 @@ std::atomic<const Progress*> innermost = nullptr;
 
 thread_local bool silent = false;
 
-void erase_bar() {
-  if (!silent && is_terminal(stderr)) std::cerr << "\r\033[K";
-}
-
 }  // namespace
 
 Silence::Silence(bool on) : before_(silent) { silent = silent || on; }
 Silence::~Silence() { silent = before_; }
 
+void erase_progress() {
+  if (!silent && is_terminal(stderr)) std::cerr << "\r\033[K";
+}
+
 void note(std::string_view line) {
   if (silent) return;
-  erase_bar();
+  erase_progress();
   // In one piece, since other threads may have lines of their own.
   std::cerr << printable(line) + '\n';
 }
@@ -49,7 +49,7 @@ Progress::Progress(std::string label, double start) : label_(std::move(label)), 
 Progress::~Progress() {
   const Progress* self = this;
   innermost.compare_exchange_strong(self, nullptr);
-  erase_bar();
+  erase_progress();
 }
 
 void Progress::update(std::optional<double> share, std::string_view detail) {
@@ -64,7 +64,7 @@ void Progress::update(std::optional<double> share, std::string_view detail) {
   if (!bar_) {
     note(fmt::format("{}: {}", label_, text));
   } else if (!share) {
-    erase_bar();
+    erase_progress();
     std::cerr << label_ << ": " << text;
   } else {
     bar_->set_option(indicators::option::PostfixText{text});

@@ -13,6 +13,9 @@ class ProgressBar;
 
 namespace hunch {
 
+/// Clears a progress bar from the terminal until its next update, to make room for other output.
+void erase_progress();
+
 /// Prints a line on stderr, above any progress bar.
 void note(std::string_view line);
 

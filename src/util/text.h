@@ -31,6 +31,8 @@ constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
 bool same_name(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split_words(std::string_view text);
+/// Empty parts are kept.
+std::vector<std::string_view> split_at(std::string_view text, char separator);
 
 using std::from_chars;
 

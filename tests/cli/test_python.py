@@ -4,6 +4,7 @@ import doctest
 import gc
 import importlib
 import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -62,6 +63,29 @@ def test_a_game_with_python_chess_and_its_review(api):
     review = model.review(chess.Board().variation_san(board.move_stack) + " *", white_elo=1400)
     assert len(review["games"][0]["moves"]) == board.ply()
     assert review["games"][0]["white"]["elo"] == 1400
+
+
+def test_a_review_can_be_judged_by_an_engine_that_the_caller_runs(api, hunch, stockfish):
+    model, pgn = api.load(), "1. e4 e5 2. Nf3 Qg5 3. Nxg5 1-0"
+    (expected,) = hunch.json("review", "-", *stockfish, stdin=pgn)["games"]
+    name = expected["judge"]["name"].partition(",")[0]
+    turn = {"engine": name, "call": "review", "request": {"pgn": pgn}, "searches": []}
+    with subprocess.Popen(
+        stockfish[1], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as engine:
+
+        def search(wanted):
+            print(wanted["commands"], file=engine.stdin, flush=True)
+            output = ""
+            while "bestmove" not in output:
+                output += engine.stdout.readline()
+            return {"id": wanted["id"], "output": output}
+
+        while (reply := model.call("relay", turn))["answer"] is None:
+            turn["searches"] = [search(wanted) for wanted in reply["searches"]]
+    assert reply["answer"]["games"] == [expected]
+    with pytest.raises(api.Error, match="no search '7'"):
+        model.call("relay", {**turn, "searches": [{"id": "7", "output": ""}]})
 
 
 def test_encoding_is_that_of_the_program(api, hunch):

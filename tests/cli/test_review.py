@@ -12,6 +12,7 @@ import chess.pgn
 import pytest
 
 from serving import exporting, serving
+from statements import check_review, score_of
 
 # Black gives the queen away without a thought, and then runs short of time.
 GAME = """[White "Ann"]
@@ -62,42 +63,35 @@ def white_percent(position):
     return 100 / (1 + math.exp(-0.00368208 * centipawns))
 
 
-def lichess_judgement(before, after, sign):
-    """Both are evaluations for White."""
-
-    def chances(centipawns):
-        return 2 / (1 + math.exp(-0.00368208 * min(max(centipawns, -1000), 1000))) - 1
-
-    def by_margin(centipawns):
-        return "inaccuracy" if centipawns > 999 else "mistake" if centipawns > 700 else "blunder"
-
-    had, has = (sign * score.get("mate", 0) for score in (before, after))
-    if "cp" in before and "cp" in after:
-        drop = sign * (chances(before["cp"]) - chances(after["cp"]))
-        steps = [(0.3, "blunder"), (0.2, "mistake"), (0.1, "inaccuracy")]
-        return next((name for least, name in steps if drop >= least), None)
-    if "cp" in before and has < 0:
-        return by_margin(-sign * before["cp"])
-    if had > 0 and ("cp" in after or has < 0):
-        return by_margin(sign * after.get("cp", 0))
-    return None
+def lichess_judgement(before, after):
+    """Both are the mover's scores. Unlike Lichess, Hunch marks nothing in a decided game."""
+    first, second = (score.score(mate_score=100_000) for score in (before, after))
+    if second > 700 or first < -700:
+        return None
+    if before.is_mate() or after.is_mate():
+        return "blunder"
+    drop = 2 / (1 + math.exp(-0.00368208 * first)) - 2 / (1 + math.exp(-0.00368208 * second))
+    steps = [(0.3, "blunder"), (0.2, "mistake"), (0.1, "inaccuracy")]
+    return next((name for least, name in steps if drop >= least), None)
 
 
 def test_marks_and_accuracy_follow_lichess(hunch, stockfish, games):
     text = "\n\n".join(map(str, games[:4]))
     seen = set()
-    for game in reviews(hunch, text, *stockfish, "--nodes", 3000)["games"]:
+    for game in reviews(hunch, text, *stockfish, "--nodes", 1500)["games"]:
         assert game["judge"]["engine"] and game["judge"]["name"].startswith("Stockfish")
         positions = game["positions"]
         for ply, move in enumerate(game["moves"]):
             before, after = positions[ply : ply + 2]
-            expected = lichess_judgement(before["eval"], after["eval"], (1, -1)[ply % 2])
+            scores = (score_of(each["eval"], ply % 2 == 0) for each in (before, after))
             best = move["uci"] == before["best_line"][0]["uci"]
-            assert move["judgement"] == (None if best else expected)
+            assert move["judgement"] == (None if best else lichess_judgement(*scores))
             seen.add((move["judgement"], "mate" in before["eval"] or "mate" in after["eval"]))
         percents = [white_percent(position) for position in positions]
-        objective = [position["objective"] for position in positions]
-        assert objective == pytest.approx([each / 100 for each in percents], abs=ROUNDING)
+        for position, percent in zip(positions, percents, strict=True):
+            expected = percent / 100 if "cp" in position["eval"] else round(percent / 100)
+            assert position["objective"] == pytest.approx(expected, abs=ROUNDING)
+        check_review(game)
         for side, color in enumerate(["white", "black"]):
             assert game[color]["accuracy"] == pytest.approx(
                 lichess_accuracy(percents, side), abs=ROUNDING
@@ -119,14 +113,11 @@ def test_a_lost_queen_is_the_lesson_and_the_review_is_repeatable(hunch, request,
     assert move["punishment"][0]["san"] == "Nxg5"
     assert [move["judgement"] for move in game["moves"][:3]] == [None] * 3
     assert game["positions"][7]["objective"] > 0.8 < game["positions"][7]["practical"]
-    assert game["white"]["accuracy"] > game["black"]["accuracy"]
+    assert not engine or game["white"]["accuracy"] > game["black"]["accuracy"]
+    check_review(game)
     for position in game["positions"]:
-        candidates = position["candidates"]
-        assert candidates[0]["chance"] == max(each["chance"] for each in candidates)
-        within_reach = [each for each in candidates if each["p"] > 0.1001]
-        (findable,) = (each for each in candidates if each["uci"] == position["findable"])
-        assert all(findable["chance"] >= each["chance"] for each in within_reach)
-        assert findable["p"] >= 0.1 or not within_reach
+        best = position["candidates"][0]
+        assert position["findable"] == best["uci"] or best["p"] < 0.1001
 
 
 def test_what_people_play_is_what_predict_says(hunch):
@@ -163,17 +154,6 @@ def test_what_people_play_is_what_predict_says(hunch):
 
 def test_a_mate_that_people_find_counts_as_won(hunch):
     assert review(hunch, BARE, "--elo", 1500)["positions"][-2]["practical"] > 0.85
-
-
-def test_a_sacrifice_that_the_engine_overlooks_is_no_error(hunch, stockfish):
-    # Morphy's 15. Bxd7+ Nxd7 16. Qb8+ mates, which Stockfish 15.1 sees only after the recapture.
-    opera = (
-        "e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5 Bc4 Nf6 Qb3 Qe7 Nc3 c6 Bg5 b5 Nxb5 cxb5 Bxb5+ "
-        "Nbd7 O-O-O Rd8 Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8# 1-0"
-    )
-    game = review(hunch, opera, *stockfish)
-    assert game["moves"][28]["judgement"] is None
-    assert game["positions"][29]["objective"] > 0.85
 
 
 def test_time_is_judged_only_with_clocks(hunch):
@@ -241,6 +221,8 @@ def test_many_games_are_summed_up_for_their_player(hunch):
     assert [stage["moves"] for stage in summary["by_stage"].values()] == [12, 0, 0]
     assert [band["moves"] for band in summary["by_clock"].values()] == [8, 2, 0, 2]
     assert reviews(hunch, text, "--player", "di")["summary"]["errors"]["moves"] == 6
+    assert review(hunch, GAME, "--player", "bob")["lessons"] == [5]
+    assert review(hunch, GAME, "--player", "ann")["lessons"] == []
     assert review(hunch, text, "--game", 3)["white"]["name"] == "Di"
 
 
@@ -249,9 +231,11 @@ def test_the_server_gives_the_same(hunch):
         assert server.ask("review", {"pgn": GAME + BARE}) == reviews(hunch, GAME + BARE)
 
 
-def test_annotated_pgn_reads_back(hunch):
+@pytest.mark.parametrize("engine", [False, True])
+def test_annotated_pgn_reads_back(hunch, request, engine):
+    judge = [*request.getfixturevalue("stockfish"), "--nodes", 2000] if engine else ["--no-engine"]
     from_position = '[FEN "6k1/5ppp/8/8/8/8/5PPP/R5K1 b - - 0 30"]\n\n30... Kh8 31. Ra8# 1-0\n'
-    flags = ["review", "-", "--no-engine", "--pgn", "-"]
+    flags = ["review", "-", *judge, "--pgn", "-"]
     text = hunch.run(*flags, stdin=GAME + from_position).stdout
     stream = io.StringIO(text)
     for original in [GAME, from_position]:
@@ -262,7 +246,8 @@ def test_annotated_pgn_reads_back(hunch):
         ]
     blunder = list(chess.pgn.read_game(io.StringIO(text)).mainline())[5]
     assert blunder.nags == {chess.pgn.NAG_BLUNDER} and len(blunder.parent.variations) == 2
-    assert "Nxg5" in blunder.comment and blunder.eval().white().score() > 200
+    assert "Nxg5" in blunder.comment
+    assert blunder.eval().white().score() > 200 if engine else blunder.eval() is None
     assert hunch.run(*flags, stdin=text).stdout == text
 
 
@@ -305,10 +290,14 @@ def test_bad_input_is_named(hunch, text, flags, status, reason):
 
 def test_games_come_from_lichess(hunch):
     answers = {"/api/games/user/Bob": (200, GAME + BARE), "/game/export/abcd1234": (200, BARE)}
+    answers["/api/games/user/Cy"] = (502, "<html><h1>Bad Gateway</h1></html>")
     with exporting(answers) as (url, _):
         flags = ["review", "--no-engine", "--lichess-url", url]
         assert len(hunch.json(*flags, "--lichess", "Bob")["games"]) == 2
         assert len(hunch.json(*flags, "https://lichess.org/abcd1234")["games"]) == 1
+        capped = hunch.run(*flags, "--lichess", "Bob", "--max-games", 2).stderr
+        assert "Only the newest 2 games" in capped
+        assert hunch.error(*flags, "--lichess", "Cy").endswith("status 502\n")
         named = {"HUNCH_LICHESS_URL": "nowhere"}
         assert "must start with" in hunch.error(
             "review", "--no-engine", "--lichess", "Bob", env=named

@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { extname } from "node:path";
 import type * as Module from "../src/engine/hunch";
 import { button, expect, moves, ready, test as base, type } from "../tests/fixtures";
+import { game, notes, paste } from "../tests/reviewing";
 
 const SITE = new URL("../../dist/site/", import.meta.url);
 const TYPES: Record<string, string> = {
@@ -19,7 +20,8 @@ const test = base.extend<{ site: { url: string; stop(): void } }>({
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads the fixtures from the pattern.
   site: async ({}, provide) => {
     const host = createServer(async (request, response) => {
-      const name = /^\/chess\/([\w.]*)$/.exec(request.url ?? "")?.[1] || "index.html";
+      const name =
+        /^\/chess\/((?:stockfish\/)?[\w.]*)$/.exec(request.url ?? "")?.[1] || "index.html";
       const body = await readFile(new URL(name, SITE)).catch(() => undefined);
       const kind = TYPES[extname(name)] ?? "application/octet-stream";
       response.writeHead(body ? 200 : 404, { "Content-Type": kind }).end(body);
@@ -61,8 +63,31 @@ test("a whole game and its review, opened again after the host has gone", async 
   }
   await page.getByText("Review this game").click();
   await expect(page.locator(".players")).toContainText(/Accuracy.*\d+%/);
-  await page.getByText("not Stockfish").click();
-  await expect(page.getByText("installed on a computer")).toBeVisible();
+  await expect(page.getByText("Judged by Stockfish 18")).toBeVisible();
+});
+
+test("Stockfish judges a review, a retry and any position", async ({ page, site }) => {
+  await paste(page, game(), site.url);
+  await page.locator(".lessons li", { hasText: "hanging queen on g5" }).getByText("Retry").click();
+  await type(page, "Qh4");
+  await expect(page.locator(".retry .lost")).toContainText("It allows Nxh4");
+  await page.goto(`${site.url}#/explore?moves=f3+e5+g4`);
+  await expect(notes(page)).toContainText("Black mates in 1");
+  await expect(page.getByText("Judged by Stockfish 18")).toBeVisible();
+  for (const notice of ["stockfish/Copying.txt", "licences.txt"])
+    expect(await (await page.request.get(site.url + notice)).text()).toContain(
+      "General Public License",
+    );
+});
+
+test.describe(() => {
+  test.use({ serviceWorkers: "block" });
+  test("where Stockfish cannot be loaded, the model judges and says so", async ({ page, site }) => {
+    await page.context().route("**/stockfish.js", (route) => route.abort());
+    await paste(page, game(), site.url);
+    await expect(page.locator(".lessons li")).toContainText("Qg5??");
+    await expect(page.getByText("Stockfish could not be loaded")).toBeVisible();
+  });
 });
 
 test("a broken PGN gets its reason", async ({ page, site }) => {
@@ -94,13 +119,13 @@ test("the page fetches a Lichess game itself", async ({ context, site }) => {
 for (const model of ["human", "strong"]) {
   test(`${model} predicts as it does natively`, async ({ page, site, server }) => {
     const requests: Module.Question[] = [];
-    for (let game = 0; game < 6; ++game) {
-      const asked = { elo: 900 + 300 * game, time_control: "180+2", clock: 100 };
+    for (let seed = 0; seed < 6; ++seed) {
+      const asked = { elo: 900 + 300 * seed, time_control: "180+2", clock: 100 };
       for (const played: string[] = []; played.length < 80;) {
         const request = { ...asked, moves: [...played] };
         const { move } = await server.post<Partial<Module.Choice>>("move", {
           ...request,
-          seed: game,
+          seed,
         });
         if (!move) break;
         requests.push({ ...request, model });

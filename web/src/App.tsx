@@ -7,7 +7,7 @@ import { loadGames } from "./play/saved";
 import { ExplorePage } from "./review/ExplorePage";
 import { ReviewPage } from "./review/ReviewPage";
 import { Hunch } from "./ui/context";
-import { useAnswer, useRoute } from "./ui/hooks";
+import { type Route, useAnswer, useRoute } from "./ui/hooks";
 import { Icon } from "./ui/Icon";
 import { load, store } from "./ui/storage";
 
@@ -31,9 +31,9 @@ function ThemeButton() {
   );
 }
 
-function Page({ section, detail }: { section: string; detail: string | undefined }) {
+function Page({ parts: [section, detail], query, visit }: Route) {
   if (section === "review") return <ReviewPage detail={detail} />;
-  if (section === "explore") return <ExplorePage />;
+  if (section === "explore") return <ExplorePage key={visit} query={query} />;
   return detail ? <GamePage key={detail} id={detail} /> : <Lobby />;
 }
 
@@ -44,7 +44,8 @@ function landing(): string {
 }
 
 export function App({ engine }: { engine: Engine }) {
-  const [section = "play", detail] = useRoute(landing);
+  const route = useRoute(landing);
+  const [section = "play"] = route.parts;
   const { answer: catalogue, trouble } = useAnswer("models", () => engine.models());
   const hunch = useMemo(() => catalogue && { engine, catalogue }, [engine, catalogue]);
   return (
@@ -73,7 +74,7 @@ export function App({ engine }: { engine: Engine }) {
         {!hunch && !trouble && <output class="muted">Loading Hunch…</output>}
         {hunch && (
           <Hunch.Provider value={hunch}>
-            <Page section={section} detail={detail} />
+            <Page {...route} />
           </Hunch.Provider>
         )}
       </main>

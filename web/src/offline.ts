@@ -9,7 +9,17 @@ interface FetchEvent extends ExtendableEvent {
   respondWith(response: Promise<Response>): void;
 }
 
-const FILES = ["./", "index.html", "app.js", "style.css", "icon.svg", "licences.txt", "hunch.wasm"];
+const FILES = [
+  "./",
+  "index.html",
+  "app.js",
+  "style.css",
+  "icon.svg",
+  "licences.txt",
+  "hunch.wasm",
+  "stockfish/stockfish.js",
+  "stockfish/stockfish.wasm",
+];
 const urls = FILES.map((file) => new URL(file, location.href).href);
 const opened = () => caches.open(`hunch ${location.pathname}`);
 

@@ -83,7 +83,7 @@ test("a whole game to mate, its PGN, and its review", async ({ page, server }) =
   expect(pgn.match(/%clk [\d:]+/g)?.[3]).toMatch(/0:15:(09|10)/);
 
   await button(page, "Review this game").click();
-  await expect(page.locator(".players")).toContainText("Accuracy");
+  await expect(page.locator(".players")).toContainText("Blunders");
   await expect(moves(page)).toHaveCount(plies);
   await page.getByRole("link", { name: "Play", exact: true }).click();
   await expect(page.locator(".entries li")).toContainText(["Hunch wins by checkmate"]);

@@ -1,20 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
 import { board, button, click, expect, fitsTheScreen, moves, ready, test, type } from "./fixtures";
+import { game, MOVES, notes, paste } from "./reviewing";
 import { Server } from "./server";
-
-/** Black gives the queen away for nothing. */
-const MOVES = "1. e4 e5 2. Nf3 Qg5 3. Nxg5 h6 4. Nf3 d6 1-0";
-const game = (white = "Ann", black = "Bob") =>
-  `[White "${white}"]\n[Black "${black}"]\n[WhiteElo "1200"]\n[BlackElo "1100"]\n\n${MOVES}\n\n`;
-
-async function paste(page: Page, pgn: string, url = "/"): Promise<void> {
-  await page.goto(`${url}#/review`);
-  await page.getByLabel("Paste a PGN").fill(pgn);
-  await button(page, "Review").click();
-}
-
-const notes = (page: Page) => page.locator(".study");
 
 test("a chess.com export, dropped on the page", async ({ page }) => {
   const path = `${process.env.HUNCH_TEST_DATA}/ordinary-pgn/chesscom__export.pgn`;
@@ -37,7 +24,7 @@ test("a chess.com export, dropped on the page", async ({ page }) => {
 
   await expect(page.locator(".players")).toContainText("425 on chess.com");
   await expect(page.locator(".players")).toContainText(/Played like.*\d+ to \d+/);
-  await page.getByText("not Stockfish").click();
+  await expect(page.locator(".players")).not.toContainText("Accuracy");
   await expect(page.getByText("apt install stockfish")).toBeVisible();
   await moves(page).nth(4).click();
   await expect(notes(page)).toContainText(/3\. d4.*of players rated \d+ play this/);
@@ -73,7 +60,7 @@ test("it asks for missing ratings, and says nothing of time without clocks", asy
 });
 
 test("with Stockfish: a lesson, its reply, a retry, and a line of one's own", async ({ page }) => {
-  const server = await new Server(["--nodes", "20000"], { PATH: process.env.PATH ?? "" }).start();
+  const server = await new Server(["--nodes", "5000"], { PATH: process.env.PATH ?? "" }).start();
   try {
     const { judge } = await (await page.request.get(`${server.url}/api/v1/models`)).json();
     test.skip(!judge.engine && !process.env.HUNCH_TEST_NO_SKIPS, "needs Stockfish");
@@ -81,7 +68,13 @@ test("with Stockfish: a lesson, its reply, a retry, and a line of one's own", as
     await expect(page.getByText("Judged by Stockfish")).toBeVisible();
     const lesson = page.locator(".lessons li", { hasText: "2… Qg5??" });
     await lesson.getByText("allows Nxg5").click();
-    await expect(notes(page)).toContainText(/Blunder.*Punished by 3\. Nxg5/);
+    await expect(notes(page)).toContainText(/Blunder.*hanging queen.*Punished by 3\. Nxg5/);
+    await expect(page.locator(".opening")).toContainText("Left the book with 2… Qg5??");
+    const listed = await page
+      .locator(".candidates tr", { hasText: "Nc6" })
+      .locator("td")
+      .last()
+      .textContent();
 
     await lesson.getByText("Retry").click();
     await expect(page.locator(".arrow")).toHaveCount(0);
@@ -90,7 +83,7 @@ test("with Stockfish: a lesson, its reply, a retry, and a line of one's own", as
     await expect(page.locator(".retry .lost")).toContainText("It allows Nxh4");
     await button(page, "Try again").click();
     await type(page, "Nc6");
-    await expect(page.locator(".retry .won")).toContainText("Nc6");
+    await expect(page.locator(".retry .won")).toContainText(`Black’s chances: ${listed}`);
     await button(page, "Done").click();
 
     await type(page, "d3");

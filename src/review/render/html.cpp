@@ -109,14 +109,16 @@ std::string move_section(const Json& review, size_t ply) {
 }
 
 std::string game_to_html(const Json& review) {
-  std::string html = "<h2>" + escape_html(title(review)) + "</h2>" + paragraphs(sources(review)) +
-                     wide(players_table(review)) + chances_graph(review);
+  std::string html = "<h2>" + escape_html(title(review)) + "</h2>";
+  if (const std::string opening = opening_text(review); !opening.empty())
+    html += paragraphs({opening});
+  html += paragraphs(sources(review)) + wide(players_table(review)) + chances_graph(review);
   const Json& lessons = review["lessons"];
   if (!lessons.empty()) html += "<h3>Worth studying</h3>";
   for (const size_t ply : lessons) html += move_section(review, ply);
   std::string others;
   for (size_t ply = 0; ply < review["moves"].size(); ++ply) {
-    if (!glyph(review["moves"][ply]).empty() &&
+    if (is_remarkable(review["moves"][ply]) &&
         std::ranges::none_of(lessons, [&](const Json& lesson) { return lesson == ply; }))
       others += move_section(review, ply);
   }

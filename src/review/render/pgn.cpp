@@ -53,18 +53,23 @@ std::string wrapped(std::string_view text) {
 
 // No text from the file goes into a comment, where a brace would end it.
 std::string move_text(const Json& review) {
+  // Other programs would take a model's guesses for an engine's scores.
+  const bool scored = has_firm_marks(review);
+  const size_t book_plies =
+      review["opening"].is_null() ? 0 : review["opening"]["book_plies"].get<size_t>();
   std::string text;
   for (size_t ply = 0; ply < review["moves"].size(); ++ply) {
     const Json& move = review["moves"][ply];
     const std::string_view mark = glyph(move);
     text += line_text(review, ply, Json::array({move})) + ' ';
-    std::string comment = commands(move, review["positions"][ply + 1]["eval"]);
-    if (!mark.empty()) {
-      text += mark == "??" ? "$4 " : mark == "?" ? "$2 " : "$6 ";
-      comment += fmt::format("{} ", fmt::join(remarks(review, ply), " "));
-    }
+    std::string comment =
+        commands(move, scored ? review["positions"][ply + 1]["eval"] : Json::object());
+    if (!mark.empty()) text += mark == "??" ? "$4 " : mark == "?" ? "$2 " : "$6 ";
+    if (ply + 1 == std::max<size_t>(book_plies, 1) && !review["opening"].is_null())
+      comment += opening_text(review) + ' ';
+    if (is_remarkable(move)) comment += fmt::format("{} ", fmt::join(remarks(review, ply), " "));
     if (!comment.empty()) text += "{ " + comment + "} ";
-    if (!mark.empty())
+    if (is_remarkable(move))
       text += "( " + line_text(review, ply, review["positions"][ply]["best_line"]) + " ) ";
   }
   return wrapped(text + plain(review["result"]));

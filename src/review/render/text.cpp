@@ -21,39 +21,55 @@ std::string sparkline(const Json& positions, const char* key) {
   return line;
 }
 
+std::string move_to_text(const Json& review, size_t ply) {
+  std::string text = fmt::format("  {}   in {}\n", move_name(review["moves"][ply]),
+                                 plain(review["positions"][ply]["fen"]));
+  for (const std::string& remark : remarks(review, ply)) text += "    " + remark + '\n';
+  return text + '\n';
+}
+
+/// A line for each move that has a reason, and is not among the lessons.
+std::string other_reasons(const Json& review) {
+  const std::vector<size_t> lessons = review["lessons"];
+  std::string text;
+  for (size_t ply = 0; ply < review["moves"].size(); ++ply) {
+    const Json& move = review["moves"][ply];
+    if (move["reasons"].empty() || std::ranges::count(lessons, ply) > 0) continue;
+    text += "  " + move_name(move) + "  ";
+    for (const Json& reason : move["reasons"]) text += ' ' + plain(reason["text"]);
+    text += '\n';
+  }
+  return text.empty() ? text : "Also of note\n\n" + text + '\n';
+}
+
 std::string game_to_text(const Json& review, bool every_move) {
-  std::string text = fmt::format("Game {}: {}\n\n{}\n", to_text(review["game"]), title(review),
-                                 players_table(review).to_text());
+  std::string text = fmt::format("Game {}: {}\n", to_text(review["game"]), title(review));
+  if (const std::string opening = opening_text(review); !opening.empty()) text += opening + '\n';
+  text += '\n' + players_table(review).to_text() + '\n';
   text += fmt::format("White's chances   {}\nAt these ratings  {}\n\n",
                       sparkline(review["positions"], "objective"),
                       sparkline(review["positions"], "practical"));
   if (every_move) text += moves_table(review).to_text() + '\n';
   if (!review["lessons"].empty()) text += "Worth studying\n\n";
-  for (const size_t ply : review["lessons"]) {
-    text += fmt::format("  {}   in {}\n", move_name(review["moves"][ply]),
-                        plain(review["positions"][ply]["fen"]));
-    for (const std::string& remark : remarks(review, ply)) text += "    " + remark + '\n';
-    text += '\n';
-  }
-  return text;
+  for (const size_t ply : review["lessons"]) text += move_to_text(review, ply);
+  return every_move ? text + other_reasons(review) : text;
 }
 
 }  // namespace
 
-std::string reviews_to_text(const Json& reviews, bool every_move) {
-  std::string text;
-  std::vector<std::string> said;
-  for (const Json& review : reviews["games"]) {
-    text += game_to_text(review, every_move);
-    const size_t before = said.size();
-    for (std::string& line : sources(review)) {
-      if (std::ranges::find(said, line) != said.end()) continue;
-      text += line + '\n';
-      said.push_back(std::move(line));
-    }
-    if (said.size() > before) text += '\n';
+std::string TextReport::game(const Json& review) {
+  std::string text = game_to_text(review, every_move_);
+  const size_t before = said_.size();
+  for (std::string& line : sources(review)) {
+    if (std::ranges::find(said_, line) != said_.end()) continue;
+    text += line + '\n';
+    said_.push_back(std::move(line));
   }
-  text += summary_title(reviews["summary"]) + '\n';
+  return said_.size() > before ? text + '\n' : text;
+}
+
+std::string TextReport::summary(const Json& reviews) {
+  std::string text = summary_title(reviews["summary"]) + '\n';
   for (const Table& table : summary_tables(reviews["summary"])) text += '\n' + table.to_text();
   return text;
 }

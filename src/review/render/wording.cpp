@@ -34,6 +34,24 @@ std::string time_remark(const Json& time) {
                                                  : "");
 }
 
+/// With a decimal for a rare move, so that two such shares can be told apart.
+std::string share_of_players(const Json& share) {
+  const double value = share;
+  if (value >= 0.0995) return percent(share);
+  return value < 0.0005 ? "<0.1%" : fmt::format("{:.1f}%", 100 * value);
+}
+
+std::string side_of(const Json& move) { return capitalised(plain(move["color"])); }
+
+/// A forced mate by its length, and else the chance.
+std::string standing(const Json& position) {
+  const Json& score = position["eval"];
+  if (!score.contains("mate")) return percent(position["objective"]);
+  const int moves = std::abs(score["mate"].get<int>());
+  const char* winner = position["objective"] == 1 ? "White" : "Black";
+  return moves == 0 ? "mate" : fmt::format("{} mates in {}", winner, moves);
+}
+
 std::vector<std::string> error_row(std::string label, const Json& counts) {
   const double moves = counts["moves"];
   const double costly = counts["mistakes"].get<double>() + counts["blunders"].get<double>();
@@ -43,6 +61,10 @@ std::vector<std::string> error_row(std::string label, const Json& counts) {
           number(counts["mistakes"]),
           number(counts["blunders"]),
           moves > 0 ? percent(costly / moves) : "-"};
+}
+
+void drop_columns(Table& table, int first, int count) {
+  for (auto& row : table.rows) row.erase(row.begin() + first, row.begin() + first + count);
 }
 
 Table error_table(const char* heading) {
@@ -66,6 +88,7 @@ std::string plain(const Json& text) {
 std::string percent(const Json& share) {
   if (share.is_null()) return "-";
   const double value = share;
+  if (value >= 0.995 && value < 1) return ">99%";
   return value > 0 && value < 0.005 ? "<1%" : fmt::format("{:.0f}%", 100 * value);
 }
 
@@ -109,12 +132,25 @@ std::string title(const Json& review) {
                      plain(review["result"]));
 }
 
+std::string opening_text(const Json& review) {
+  const Json& opening = review["opening"];
+  if (opening.is_null()) return "";
+  const std::string name = fmt::format("{} ({}).", plain(opening["name"]), plain(opening["eco"]));
+  const size_t plies = opening["book_plies"];
+  if (plies == review["moves"].size()) return name;
+  return fmt::format("{} The game left the book with {}.", name,
+                     line_text(review, plies, Json::array({review["moves"][plies]})));
+}
+
+bool has_firm_marks(const Json& review) { return review["judge"]["caveat"].is_null(); }
+
 std::vector<std::string> sources(const Json& review) {
   const Json& judge = review["judge"];
-  std::vector<std::string> lines = {fmt::format("Judged by {}{}. What people play is from {}.",
-                                                judge["engine"] == true ? "" : "the model ",
-                                                plain(judge["name"]), plain(review["model"]))};
-  if (judge["engine"] != true) lines.push_back(plain(judge["caveat"]) + ' ' + plain(judge["cure"]));
+  std::vector<std::string> lines = {fmt::format(
+      "Judged by {}{}{}. What people play is from {}.",
+      review["scores_from_file"] == true ? "the file's own scores, and by " : "",
+      judge["engine"] == true ? "" : "the model ", plain(judge["name"]), plain(review["model"]))};
+  if (!has_firm_marks(review)) lines.push_back(plain(judge["caveat"]) + ' ' + plain(judge["cure"]));
   for (const Color color : kColors) {
     const Json& side = review[kColorKeys[color]];
     if (side["elo_source"] == "estimated") {
@@ -129,6 +165,10 @@ std::vector<std::string> sources(const Json& review) {
   return lines;
 }
 
+bool is_remarkable(const Json& move) {
+  return !move["judgement"].is_null() || !move["reasons"].empty();
+}
+
 std::vector<std::string> remarks(const Json& review, size_t ply) {
   const Json& move = review["moves"][ply];
   const Json& before = review["positions"][ply];
@@ -136,24 +176,27 @@ std::vector<std::string> remarks(const Json& review, size_t ply) {
   const bool sure = review["judge"]["engine"];
   const bool marked = !move["judgement"].is_null();
   std::vector<std::string> lines;
+  const Json& best = before["candidates"][0];
   if (marked) {
-    const Json& best = before["candidates"][0];
-    const std::string judgement = plain(move["judgement"]);
-    lines.push_back(fmt::format("{}: winning chances go from {} to {}.",
-                                sure ? capitalised(judgement) : "Possible " + judgement,
-                                percent(best["chance"]),
+    lines.push_back(fmt::format("{}: {}'s winning chances go from {}{} to {}.",
+                                capitalised(plain(move["judgement"])), side_of(move),
+                                has_firm_marks(review) ? "" : "about ", percent(best["chance"]),
                                 percent(candidate(before, move["uci"])["chance"])));
+  }
+  for (const Json& reason : move["reasons"]) lines.push_back(plain(reason["text"]));
+  if (is_remarkable(move)) {
     lines.push_back(fmt::format("{} {}, which {} of players rated {} find.", plain(best["san"]),
                                 sure ? "was best" : "looks best", percent(best["p"]), elo));
     const Json& findable = candidate(before, before["findable"]);
-    if (findable["uci"] != best["uci"] && findable["uci"] != move["uci"]) {
-      lines.push_back(fmt::format("{} is easier to find ({}), and keeps {}.",
-                                  plain(findable["san"]), percent(findable["p"]),
+    if (!findable.is_null() && findable["uci"] != best["uci"] && findable["uci"] != move["uci"] &&
+        findable["p"] > best["p"]) {
+      lines.push_back(fmt::format("{} is easier to find ({}), and keeps {}'s chances at {}.",
+                                  plain(findable["san"]), percent(findable["p"]), side_of(move),
                                   percent(findable["chance"])));
     }
   }
-  lines.push_back(fmt::format("{} of players rated {} play {}, and {} at {}.", percent(move["p"]),
-                              elo, plain(move["san"]), percent(move["p_stronger"]),
+  lines.push_back(fmt::format("{} of players rated {} play {}, and {} at {}.", share_of_players(move["p"]),
+                              elo, plain(move["san"]), share_of_players(move["p_stronger"]),
                               elo + kStronger));
   if (!move["punishment"].empty()) {
     lines.push_back(fmt::format("The reply {} {}.", sure ? "is" : "may be",
@@ -176,22 +219,25 @@ Table players_table(const Json& review) {
                           percent(side["accuracy"]), number(errors["inaccuracies"]),
                           number(errors["mistakes"]), number(errors["blunders"])});
   }
+  if (!has_firm_marks(review)) drop_columns(table, 3, 3);
   return table;
 }
 
 Table moves_table(const Json& review) {
   const bool timed = std::ranges::any_of(review["moves"],
                                          [](const Json& move) { return !move["time"].is_null(); });
-  Table table{{{"Move", "Played by", "Best", "Findable", "White's chances", "At these ratings"}}};
+  Table table{
+      {{"Move", "Played by", "Best", "Findable", "White's chances", "White's, at these ratings"}}};
   if (timed) table.rows[0].insert(table.rows[0].end(), {"Spent", "Usual"});
   for (size_t ply = 0; ply < review["moves"].size(); ++ply) {
     const Json& move = review["moves"][ply];
     const Json& before = review["positions"][ply];
     const Json& after = review["positions"][ply + 1];
+    const Json& findable = candidate(before, before["findable"]);
     table.rows.push_back({move_name(move), percent(move["p"]),
                           plain(before["candidates"][0]["san"]),
-                          plain(candidate(before, before["findable"])["san"]),
-                          percent(after["objective"]), percent(after["practical"])});
+                          findable.is_null() ? "-" : plain(findable["san"]), standing(after),
+                          percent(after["practical"])});
     if (!timed) continue;
     for (const char* key : {"spent", "expected"})
       table.rows.back().push_back(move["time"].is_null() ? "-" : seconds(move["time"][key]));
@@ -200,10 +246,10 @@ Table moves_table(const Json& review) {
 }
 
 std::string summary_title(const Json& summary) {
-  return fmt::format("{} over {} game{}: accuracy {}",
-                     summary["player"].is_null() ? "All players" : plain(summary["player"]),
-                     number(summary["games"]), summary["games"] == 1 ? "" : "s",
-                     percent(summary["accuracy"]));
+  return fmt::format(
+      "{} over {} game{}{}", summary["player"].is_null() ? "All players" : plain(summary["player"]),
+      number(summary["games"]), summary["games"] == 1 ? "" : "s",
+      summary["accuracy"].is_null() ? "" : ": accuracy " + percent(summary["accuracy"]));
 }
 
 std::vector<Table> summary_tables(const Json& summary) {
@@ -211,10 +257,17 @@ std::vector<Table> summary_tables(const Json& summary) {
   for (const std::string_view stage : kStageNames)
     tables[0].rows.push_back(
         error_row(capitalised(std::string(stage)), summary["by_stage"][stage]));
-  if (summary["by_clock"].is_null()) return tables;
-  tables.push_back(error_table("Clock"));
-  for (const ClockBand& band : kClockBands)
-    tables[1].rows.push_back(error_row(std::string(band.label), summary["by_clock"][band.key]));
+  if (!summary["by_clock"].is_null()) {
+    tables.push_back(error_table("Clock"));
+    for (const ClockBand& band : kClockBands)
+      tables[1].rows.push_back(error_row(std::string(band.label), summary["by_clock"][band.key]));
+  }
+  // Without an accuracy, some game had no engine, and so no marks but blunders.
+  for (Table& table : tables) {
+    if (!summary["accuracy"].is_null()) break;
+    drop_columns(table, 5, 1);
+    drop_columns(table, 2, 2);
+  }
   return tables;
 }
 

@@ -24,6 +24,12 @@ std::string line_text(const Json& review, size_t plies, const Json& line);
 const Json& candidate(const Json& position, const Json& uci);
 
 std::string title(const Json& review);
+/// The opening's name, and where the game left the book. Empty if it has no name.
+std::string opening_text(const Json& review);
+/// Whether its scores are an engine's, and not a model's guesses.
+bool has_firm_marks(const Json& review);
+/// Whether a move has a mark, or misses or allows a short mate.
+bool is_remarkable(const Json& move);
 /// Where the marks and the ratings come from.
 std::vector<std::string> sources(const Json& review);
 /// What there is to say about a move, a sentence each.

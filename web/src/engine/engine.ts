@@ -10,10 +10,16 @@ export interface Engine {
   move(request: T.Situation & { model: string; last_draw_offer: number }): Promise<T.Choice>;
   takesDraw(request: T.Situation & { model: string; asked: T.Color }): Promise<boolean>;
   pgn(sheet: T.Scoresheet): Promise<string>;
-  games(pgn: string): Promise<T.GameList>;
-  lichess(source: string): Promise<T.GameList>;
-  review(request: T.ReviewRequest, signal: AbortSignal): Promise<T.Review>;
-  explore(request: T.Situation, signal: AbortSignal): Promise<T.Exploration>;
+  /** `player` is whose games they may be. */
+  games(pgn: string, player?: string): Promise<T.GameList>;
+  lichess(source: string, max: number, signal: AbortSignal): Promise<T.GameList>;
+  /** `onPartial` gets the review as it grows. */
+  review(
+    request: T.ReviewRequest,
+    signal: AbortSignal,
+    onPartial?: (review: T.Review) => void,
+  ): Promise<T.Review>;
+  explore(request: T.ExploreRequest, signal: AbortSignal): Promise<T.Exploration>;
 }
 
 type Call = <Answer>(name: string, body?: object, signal?: AbortSignal) => Promise<Answer>;
@@ -26,16 +32,26 @@ export function engineOver(call: Call): Engine {
     move: (request) => call("move", request),
     takesDraw: async (request) => (await call<{ accepts: boolean }>("draw", request)).accepts,
     pgn: async (sheet) => (await call<{ pgn: string }>("pgn", sheet)).pgn,
-    games: (pgn) => call("games", { pgn }),
-    lichess: (source) => call("lichess", { source }),
-    review: async (request, signal) =>
-      (await call<{ games: [T.Review] }>("review", request, signal)).games[0],
+    games: (pgn, player) => call("games", { pgn, player }),
+    lichess: (source, max, signal) => call("lichess", { source, max }, signal),
+    review: async (request, signal, onPartial) => {
+      const body = { ...request, partial: true };
+      for (;;) {
+        const [review] = (await call<{ games: [T.Review] }>("review", body, signal)).games;
+        if (review.progress === undefined) return review;
+        signal.throwIfAborted();
+        onPartial?.(review);
+      }
+    },
     explore: (request, signal) => call("explore", request, signal),
   };
 }
 
 /** The engine is away or busy, and the same request may work later. */
 export class Unavailable extends Error {}
+
+/** The request is over the engine's limit on size. */
+export class TooLarge extends Error {}
 
 export function messageOf(error: unknown): string {
   const text = error instanceof Error ? error.message : String(error);

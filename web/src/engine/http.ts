@@ -1,4 +1,4 @@
-import { type Engine, engineOver, Unavailable } from "./engine";
+import { type Engine, engineOver, TooLarge, Unavailable } from "./engine";
 
 export interface Credentials {
   token(): string;
@@ -6,12 +6,21 @@ export interface Credentials {
   renew(reason: string): Promise<void>;
 }
 
+/** Null for what is not JSON, such as a proxy's page of errors. */
+function parse<Answer>(text: string): Answer | null {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
 /** The engine behind `hunch serve`. */
 export function httpEngine(credentials: Credentials): Engine {
   async function call<Answer>(name: string, body?: object, signal?: AbortSignal): Promise<Answer> {
     const token = credentials.token();
     let response: Response;
-    let answer: Answer & { error?: string };
+    let text: string;
     try {
       response = await fetch(`api/v1/${name}`, {
         method: body ? "POST" : "GET",
@@ -22,13 +31,17 @@ export function httpEngine(credentials: Credentials): Engine {
         body: body && JSON.stringify(body),
         signal,
       });
-      answer = await response.json();
+      text = await response.text();
     } catch {
       throw new Unavailable("Hunch's server does not answer; start it again with ./run play");
     }
-    if (response.ok) return answer;
-    const reason = answer.error ?? `status ${response.status}`;
-    if (response.status === 429) throw new Unavailable(reason);
+    const answer = parse<Answer & { error?: string }>(text);
+    if (response.ok && answer) return answer;
+    const reason =
+      answer?.error ?? `Hunch's server gave no proper answer (status ${response.status})`;
+    if (response.status === 413) throw new TooLarge(reason);
+    if (!answer || response.status === 429 || response.status === 503)
+      throw new Unavailable(reason);
     if (response.status !== 401) throw new Error(reason);
     await credentials.renew(token ? reason : "");
     return call(name, body, signal);

@@ -83,6 +83,7 @@ export interface Model {
 export interface Judge {
   name: string;
   engine: boolean;
+  /** Null if the scores are an engine's. */
   caveat: string | null;
   cure: string | null;
 }
@@ -117,10 +118,14 @@ export interface GameList {
   more: boolean;
 }
 
+/** From White's side. */
+export type Evaluation = { cp: number } | { mate: number };
+
 export interface Candidate {
   uci: string;
   san: string;
   p: number;
+  eval: Evaluation;
   /** The mover's winning chances after it. */
   chance: number;
   by_rating: number[];
@@ -130,7 +135,7 @@ export interface Candidate {
 export interface Insight {
   fen: string;
   elo: number;
-  eval: { cp: number } | { mate: number };
+  eval: Evaluation;
   objective: number;
   practical: number | null;
   best_line: Step[];
@@ -146,7 +151,15 @@ export interface Verdict extends Step {
   p_stronger: number;
   loss: number;
   judgement: Judgement | null;
+  reasons: { kind: string; text: string }[];
   punishment: Step[];
+}
+
+export interface Opening {
+  eco: string;
+  name: string;
+  /** The last position that is in the book comes after this many moves. */
+  book_plies: number;
 }
 
 export interface TimeUse {
@@ -186,7 +199,12 @@ export interface ReviewedSide {
 export interface Review extends Record<Color, ReviewedSide> {
   result: Result;
   time_control: string | null;
+  opening: Opening | null;
   judge: Judge;
+  scores_from_file: boolean;
+  warnings?: string[];
+  /** From 0 to 1, and only while it is unfinished. */
+  progress?: number;
   model: string;
   ratings: number[];
   lessons: number[];
@@ -201,10 +219,16 @@ export interface ReviewRequest {
   judge?: "auto" | "model";
 }
 
+export interface ExploreRequest extends Situation {
+  /** Scores to keep, of moves in the position before the last, with the best first. */
+  known?: Pick<Candidate, "uci" | "eval">[];
+}
+
 export interface Exploration {
   position: Insight;
   last_move: Verdict | null;
   previous: Insight | null;
+  opening: Opening | null;
   judge: Judge;
   ratings: number[];
 }

@@ -1,13 +1,15 @@
 import { type Engine, engineOver } from "./engine";
 import { compile } from "./hunch";
+import { NoStockfish, type Search, type SearchOutput, STOCKFISH, StockfishPool } from "./stockfish";
+import type { Judge } from "./types";
 import type { Call, Reply } from "./worker";
 // Inline, so that one can be started after the network has gone.
 // oxlint-disable-next-line import/default -- Vite makes the export.
 import HunchWorker from "./worker?worker&inline";
 
-const CURE = "Firm marks need Stockfish, which Hunch uses when it is installed on a computer.";
+const CURE = "Stockfish could not be loaded. Reload the page to try again.";
 
-/** A worker that takes calls in turn. One that is called off while it runs takes the worker along. */
+/** A worker that takes calls in turn. One that is called off before its turn is dropped. */
 class WorkerQueue {
   private worker?: Worker;
   private last: Promise<unknown> = Promise.resolve();
@@ -35,7 +37,6 @@ class WorkerQueue {
       const options = { signal: done.signal };
       worker.addEventListener("message", (event) => resolve(event.data), options);
       worker.addEventListener("error", () => stop("Hunch's engine has failed"), options);
-      signal?.addEventListener("abort", () => stop("called off"), options);
       worker.postMessage(call, []);
     });
     done.abort();
@@ -51,9 +52,13 @@ interface LichessExport {
   player: string;
 }
 
-async function fetchFromLichess({ path, what, player }: LichessExport): Promise<string> {
+async function fetchFromLichess(
+  { path, what, player }: LichessExport,
+  signal?: AbortSignal,
+): Promise<string> {
   const response = await fetch(`https://lichess.org${path}`, {
     headers: { Accept: "application/x-chess-pgn" },
+    signal,
   }).catch(() => {
     throw new Error("cannot reach Lichess");
   });
@@ -79,21 +84,54 @@ export function wasmEngine(): Engine {
   });
   const quick = new WorkerQueue(wasm);
   const slow = new WorkerQueue(wasm);
-  async function call<Answer>(name: string, request = {}, signal?: AbortSignal): Promise<Answer> {
-    if (name !== "lichess")
-      return (await (signal ? slow : quick).call(name, request, signal)) as Answer;
-    return call("games", { pgn: await fetchFromLichess(await call("lichess_path", request)) });
+  let stockfish: StockfishPool | null = new StockfishPool();
+  /** Stockfish's output, until the next turn of a review or an exploration takes it along. */
+  const outputs: SearchOutput[] = [];
+
+  /** Carries searches to Stockfish, and its output back, until Hunch has an answer. */
+  async function relay(pool: StockfishPool, name: string, request: object, signal?: AbortSignal) {
+    for (;;) {
+      signal?.throwIfAborted();
+      const turn = {
+        engine: STOCKFISH,
+        call: name,
+        request,
+        searches: signal && outputs.splice(0),
+      };
+      const { answer, searches } = (await (signal ? slow : quick).call("relay", turn, signal)) as {
+        answer: unknown;
+        searches: Search[];
+      };
+      signal?.throwIfAborted();
+      outputs.push(...(await pool.run(searches)));
+      if (answer !== null) return answer;
+    }
   }
+
+  async function call<Answer>(name: string, request = {}, signal?: AbortSignal): Promise<Answer> {
+    if (name === "lichess") {
+      const wanted = await call<LichessExport>("lichess_path", request);
+      return call("games", { pgn: await fetchFromLichess(wanted, signal), player: wanted.player });
+    }
+    if (stockfish && ["review", "explore", "models"].includes(name)) {
+      try {
+        return (await relay(stockfish, name, request, signal)) as Answer;
+      } catch (error) {
+        if (!(error instanceof NoStockfish)) throw error;
+        stockfish = null;
+      }
+    }
+    return (await (signal ? slow : quick).call(name, request, signal)) as Answer;
+  }
+
+  const withCure = <Judged extends { judge: Judge }>(judged: Judged): Judged => ({
+    ...judged,
+    judge: { ...judged.judge, cure: judged.judge.cure && CURE },
+  });
   const engine = engineOver(call);
   return {
     ...engine,
-    review: async (request, signal) => {
-      const review = await engine.review(request, signal);
-      return { ...review, judge: { ...review.judge, cure: CURE } };
-    },
-    explore: async (request, signal) => {
-      const found = await engine.explore(request, signal);
-      return { ...found, judge: { ...found.judge, cure: CURE } };
-    },
+    review: async (...given) => withCure(await engine.review(...given)),
+    explore: async (...given) => withCure(await engine.explore(...given)),
   };
 }

@@ -38,7 +38,10 @@ function Finished({ game }: { game: Game }) {
       </output>
       {adapts && <p class="muted">Your next opponent is rated {settings.elo}.</p>}
       {game.moves.length > 0 && (
-        <button class="primary" onClick={() => run(() => reviewGames(engine, [game]))}>
+        <button
+          class="primary"
+          onClick={() => run((signal) => reviewGames(engine, [game], signal))}
+        >
           Review this game
         </button>
       )}

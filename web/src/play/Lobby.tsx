@@ -64,7 +64,10 @@ export function Lobby() {
         <div class="spread">
           <h2>Your games</h2>
           {finished.length > 1 && (
-            <button class="link" onClick={() => run(() => reviewGames(engine, finished))}>
+            <button
+              class="link"
+              onClick={() => run((signal) => reviewGames(engine, finished, signal))}
+            >
               Review the last {finished.length}
             </button>
           )}
@@ -78,7 +81,7 @@ export function Lobby() {
             <Entry
               key={game.id}
               game={game}
-              onReview={() => run(() => reviewGames(engine, [game]))}
+              onReview={() => run((signal) => reviewGames(engine, [game], signal))}
               onDelete={() => {
                 deleteGame(game.id);
                 setGames(loadGames());

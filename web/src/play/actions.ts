@@ -16,7 +16,11 @@ export async function downloadPgn(engine: Engine, game: Game): Promise<void> {
 }
 
 /** The player is taken to be as strong as the opponent that they chose. */
-export async function reviewGames(engine: Engine, games: Game[]): Promise<void> {
+export async function reviewGames(
+  engine: Engine,
+  games: Game[],
+  signal: AbortSignal,
+): Promise<void> {
   const texts: string[] = [];
   for (const game of games) {
     const sheet = scoresheet(game);
@@ -25,5 +29,7 @@ export async function reviewGames(engine: Engine, games: Game[]): Promise<void> 
     const tags = { ...sheet.tags, WhiteElo: `${elos.white}`, BlackElo: `${elos.black}` };
     texts.push(await engine.pgn({ ...sheet, tags }));
   }
-  openSource({ ...(await engine.games(texts.join("\n"))), player: "You" });
+  const list = await engine.games(texts.join("\n"), "You");
+  signal.throwIfAborted();
+  openSource(list);
 }

@@ -1,6 +1,7 @@
 import { useCallback } from "preact/hooks";
 import type { Insight } from "../engine/types";
-import { percent } from "../ui/format";
+import { capital, percent, turnOf } from "../ui/format";
+import { chancesText } from "./MoveNotes";
 import { type LineChart, type Palette, PERCENT_TICKS, Plot } from "./Plot";
 
 interface Props {
@@ -47,6 +48,7 @@ export function Candidates({ insight, ratings, played, onPlay }: Props) {
     [insight, ratings, played],
   );
   if (insight.candidates.length === 0) return null;
+  const rows = insight.candidates.map((each) => ({ ...each, chances: chancesText(each) }));
   return (
     <>
       <table class="candidates">
@@ -54,11 +56,11 @@ export function Candidates({ insight, ratings, played, onPlay }: Props) {
           <tr>
             <th>Move</th>
             <th>Played at {insight.elo}</th>
-            <th>Chances</th>
+            <th>{capital(turnOf(insight.fen))}’s chances</th>
           </tr>
         </thead>
         <tbody>
-          {insight.candidates.map(({ uci, san, p, chance }, index) => (
+          {rows.map(({ uci, san, p, chances }, index) => (
             <tr key={uci} style={{ "--key": `var(--${seriesColour(index)})` }}>
               <th>
                 <button class="link" onClick={() => onPlay(uci)}>
@@ -73,7 +75,7 @@ export function Candidates({ insight, ratings, played, onPlay }: Props) {
               <td class="share" style={{ "--share": p }}>
                 {percent(p)}
               </td>
-              <td>{percent(chance)}</td>
+              <td>{chances}</td>
             </tr>
           ))}
         </tbody>

@@ -1,11 +1,12 @@
-import { useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
 import type { GameList } from "../engine/types";
 import { controlName, count, resultName } from "../ui/format";
+import { useChoice } from "./source";
 
 const SHOWN = 200;
 
-export function GameChooser({ list }: { list: GameList }) {
-  const [filter, setFilter] = useState("");
+export function GameChooser({ list, children }: { list: GameList; children: ComponentChildren }) {
+  const [filter, setFilter] = useChoice("filter", "");
   const words = filter.toLowerCase().split(" ");
   const found = list.games.filter(({ white, black, event, date }) =>
     words.every((word) =>
@@ -22,22 +23,13 @@ export function GameChooser({ list }: { list: GameList }) {
           </a>
         )}
       </div>
-      {list.more && <p class="caution">Only the first {list.games.length} games were read.</p>}
-      {list.skipped.length > 0 && (
-        <details class="caution" open={list.skipped.length <= 3}>
-          <summary>{count(list.skipped.length, "game")} left out</summary>
-          {list.skipped.map(({ game, line, detail }) => (
-            <p key={game}>
-              Game {game}, line {line}: {detail}
-            </p>
-          ))}
-        </details>
-      )}
+      {children}
       {list.games.length > 10 && (
         <input
           type="search"
           aria-label="Find a game"
           placeholder="Find a player, an event or a date"
+          value={filter}
           onInput={(event) => setFilter(event.currentTarget.value)}
         />
       )}

@@ -1,25 +1,47 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { MoveField } from "../board/MoveField";
 import { MoveList, Stepper, Variation } from "../board/MoveList";
 import type { Color, Judgement, Review } from "../engine/types";
-import { controlName, other, resultName } from "../ui/format";
+import { capital, controlName, other, resultName } from "../ui/format";
 import { ChancesGraph } from "./ChancesGraph";
 import { Lessons, lessonsFor, Retry } from "./Lessons";
+import { moveName } from "./MoveNotes";
 import { Players } from "./Players";
 import { type Focus, JudgeNote, StudyBoard, StudyNotes } from "./Study";
 import { useWalk } from "./walk";
 
 interface Props {
   review: Review;
-  /** Whether Stockfish's review is still to replace it. */
-  provisional: boolean;
+  /** Shown for as long as the review is unfinished. */
+  progress: ComponentChildren;
   own: Color | null;
   hasSiblings: boolean;
   onChangeRatings: () => void;
 }
 
-export function GameReview({ review, provisional, own, hasSiblings, onChangeRatings }: Props) {
+function OpeningNote({ review, onShow }: { review: Review; onShow: (index: number) => void }) {
+  const { opening } = review;
+  if (!opening) return null;
+  const departure = review.moves[opening.book_plies];
+  return (
+    <p class="opening">
+      {opening.name} <small>{opening.eco}</small>
+      {departure && (
+        <span class="muted">
+          Left the book with{" "}
+          <button class="link" onClick={() => onShow(opening.book_plies)}>
+            {moveName(departure)}
+          </button>
+        </span>
+      )}
+    </p>
+  );
+}
+
+export function GameReview({ review, progress, own, hasSiblings, onChangeRatings }: Props) {
   const start = review.positions[0]?.fen ?? "";
+  const provisional = review.progress !== undefined;
   const walk = useWalk(start, review);
   const [bottom, setBottom] = useState(own ?? "white");
   const [focus, setFocus] = useState<Focus>("played");
@@ -89,7 +111,13 @@ export function GameReview({ review, provisional, own, hasSiblings, onChangeRati
           </div>
         </div>
         {retrying === null ? (
-          <StudyNotes walk={walk} judge={review.judge} focus={focus} onFocus={setFocus} />
+          <StudyNotes
+            walk={walk}
+            judge={review.judge}
+            provisional={provisional}
+            focus={focus}
+            onFocus={setFocus}
+          />
         ) : (
           <Retry
             review={review}
@@ -104,22 +132,22 @@ export function GameReview({ review, provisional, own, hasSiblings, onChangeRati
         <section class="card stack">
           <div class="spread">
             <h1>
-              {review.result === "*" ? "Unfinished" : resultName(review.result)}{" "}
+              {review.result === "*" ? "No result" : resultName(review.result)}{" "}
               <small>{controlName(review.time_control)}</small>
             </h1>
             <a href={hasSiblings ? "#/review/games" : "#/review"}>
               {hasSiblings ? "All games" : "Another game"}
             </a>
           </div>
+          <OpeningNote review={review} onShow={show} />
           <Players review={review} onFind={find} onChangeRatings={onChangeRatings} />
-          {provisional ? (
-            <label class="muted">
-              These are the model’s first guesses. Stockfish is checking them…
-              <progress />
-            </label>
-          ) : (
-            <JudgeNote judge={review.judge} />
-          )}
+          {progress}
+          {review.warnings?.map((warning) => (
+            <p key={warning} class="caution">
+              {capital(warning)}.
+            </p>
+          ))}
+          <JudgeNote judge={review.judge} withFile={review.scores_from_file} />
           <p class="muted">What people play is from the model {review.model}.</p>
         </section>
         {!provisional && (

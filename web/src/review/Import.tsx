@@ -1,8 +1,16 @@
 import { detect } from "chardet";
 import { useEffect, useState } from "preact/hooks";
+import { TooLarge } from "../engine/engine";
 import { useHunch } from "../ui/context";
+import { COLORS } from "../ui/format";
 import { useAction, useLatest } from "../ui/hooks";
-import { loadSource, openSource } from "./source";
+import { loadSource, openSource, rememberPlayer, type Source, usualPlayer } from "./source";
+import { USUAL_FETCH } from "./SourceNotes";
+
+/** A larger file is refused before it is read. A server's own limit is usually lower. */
+const MOST_MEGABYTES = 64;
+const ADVICE =
+  "Export fewer games, or give the file to hunch review in a terminal, which has no limit";
 
 async function textOf(file: File): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer());
@@ -16,12 +24,32 @@ export function Import() {
   const [dragging, setDragging] = useState(false);
   const { run, busy, trouble } = useAction();
 
+  /** What comes after the screen has been left is dropped. */
+  const open = (read: (signal: AbortSignal) => Promise<Source>) =>
+    run(async (signal) => {
+      const source = await read(signal).catch((error: unknown) => {
+        throw error instanceof TooLarge ? new Error(`${error.message}. ${ADVICE}`) : error;
+      });
+      signal.throwIfAborted();
+      if (source.fetched || source.games.length > 2) rememberPlayer(source);
+      openSource(source);
+    });
+  const fetchGames = (text: string) =>
+    open(async (signal) => {
+      const list = await engine.lichess(text, USUAL_FETCH, signal);
+      const link = /lichess\.org\/(?!@)[^/]+(?:\/(white|black))?/i.exec(text);
+      if (!link) return { ...list, fetched: { name: text, most: USUAL_FETCH } };
+      const own = await engine.games(list.games[0]?.pgn ?? "", usualPlayer());
+      return { ...own, side: COLORS.find((color) => color === link[1]) };
+    });
   const openFiles = (files: FileList | null | undefined) => {
     const chosen = [...(files ?? [])];
     if (chosen.length === 0) return;
-    run(async () =>
-      openSource(await engine.games((await Promise.all(chosen.map(textOf))).join("\n\n"))),
-    );
+    open(async () => {
+      if (chosen.reduce((bytes, { size }) => bytes + size, 0) > MOST_MEGABYTES * 2 ** 20)
+        throw new TooLarge(`the page reads at most ${MOST_MEGABYTES} MB`);
+      return engine.games((await Promise.all(chosen.map(textOf))).join("\n\n"), usualPlayer());
+    });
   };
   const latest = useLatest(openFiles);
   useEffect(() => {
@@ -38,7 +66,8 @@ export function Import() {
 
   const submit = (text: string, online: boolean) => (event: Event) => {
     event.preventDefault();
-    run(async () => openSource(await (online ? engine.lichess(text) : engine.games(text))));
+    if (online) fetchGames(text);
+    else open(() => engine.games(text, usualPlayer()));
   };
   return (
     <div class={`card stack roomy narrow ${dragging ? "dropping" : ""}`}>

@@ -1,12 +1,11 @@
 import type { Color, Review } from "../engine/types";
-import { capital, percent } from "../ui/format";
-import { moveName, STRONGER } from "./MoveNotes";
+import { capital, percent, points, shareOfPlayers } from "../ui/format";
+import { chancesText, moveName, reasonsOf, STRONGER } from "./MoveNotes";
 import type { Walk } from "./walk";
 
-/** The lessons, with the player's own first. */
+/** Only the player's own, if it is known who that is. */
 export function lessonsFor(review: Review, own: Color | null): number[] {
-  const foreign = (index: number) => Number(review.moves[index]?.color !== own);
-  return review.lessons.toSorted((a, b) => foreign(a) - foreign(b));
+  return review.lessons.filter((index) => !own || review.moves[index]?.color === own);
 }
 
 interface Props {
@@ -29,17 +28,16 @@ export function Lessons({ review, lessons, onShow, onRetry }: Props) {
         {lessons.map((index) => {
           const move = review.moves[index];
           if (!move) return null;
-          const [reply] = move.punishment;
           return (
             <li key={index}>
               <button class="entry" onClick={() => onShow(index)}>
                 <span class={`disc ${move.color}`} />
-                <strong class={move.judgement ?? undefined}>{moveName(move)}</strong>
-                {reply && ` allows ${reply.san}`}
+                <strong class={move.judgement ?? undefined}>{moveName(move)}</strong>{" "}
+                {reasonsOf(move)}
                 <span class="muted">
-                  Costs {review.judge.engine ? "" : "about "}
-                  {percent(move.loss)}. At {review[move.color].elo + STRONGER},{" "}
-                  {percent(move.p_stronger)} play it.
+                  {capital(move.color)}’s chances fall by {review.judge.caveat && "about "}
+                  {points(move.loss)}. {shareOfPlayers(move.p)} play it at {review[move.color].elo}, and{" "}
+                  {shareOfPlayers(move.p_stronger)} at {review[move.color].elo + STRONGER}.
                 </span>
               </button>
               <button onClick={() => onRetry(index)}>Retry</button>
@@ -50,6 +48,9 @@ export function Lessons({ review, lessons, onShow, onRetry }: Props) {
     </section>
   );
 }
+
+/** The loss of chances from which Lichess marks a move. */
+const INACCURACY = 0.05;
 
 interface RetryProps {
   review: Review;
@@ -68,7 +69,11 @@ export function Retry({ review, index, walk, onNext, onClose }: RetryProps) {
   const attempt = tried ? walk.findings?.last_move : null;
   const same = attempt?.uci === original.uci;
   const best = attempt?.uci === before.best_line[0]?.uci;
-  const good = attempt && !same && (best || !attempt.judgement);
+  const harmless =
+    attempt && !attempt.judgement && !reasonsOf(attempt) && attempt.loss < INACCURACY;
+  const good = !same && (best || harmless);
+  const value = walk.findings?.previous?.candidates.find(({ uci }) => uci === attempt?.uci);
+  const worth = value && ` ${capital(original.color)}’s chances: ${chancesText(value)}.`;
   const sure = review.judge.engine;
   return (
     <section class="card stack retry">
@@ -80,7 +85,7 @@ export function Retry({ review, index, walk, onNext, onClose }: RetryProps) {
           <span class="won">
             <strong>{attempt.san}</strong> {sure ? "is" : "looks like"}{" "}
             {best ? "the best" : "a good"} move. {percent(attempt.p)} of players rated {before.elo}{" "}
-            find it.
+            find it.{worth}
           </span>
         )}
         {attempt && !good && (
@@ -88,8 +93,10 @@ export function Retry({ review, index, walk, onNext, onClose }: RetryProps) {
             <strong>{attempt.san}</strong>{" "}
             {same
               ? "is the move from the game"
-              : `${sure ? "costs" : "seems to cost"} ${percent(attempt.loss)}`}
-            .{attempt.punishment[0] && ` It allows ${attempt.punishment[0].san}.`}
+              : `${sure ? "costs" : "seems to cost"} ${points(attempt.loss)}`}
+            .{worth}{" "}
+            {reasonsOf(attempt) ||
+              (attempt.punishment[0] && `The reply is ${attempt.punishment[0].san}.`)}
           </span>
         )}
       </output>

@@ -1,6 +1,6 @@
 import { Variation } from "../board/MoveList";
-import type { Insight, Step, TimeUse, Verdict } from "../engine/types";
-import { capital, duration, GLYPHS, percent } from "../ui/format";
+import type { Candidate, Insight, Step, TimeUse, Verdict } from "../engine/types";
+import { capital, duration, GLYPHS, percent, shareOfPlayers } from "../ui/format";
 
 /** "Players a little stronger" are rated this much higher, as in src/review/insight.h. */
 export const STRONGER = 300;
@@ -15,10 +15,18 @@ export function moveName({ number, color, san, judgement }: Verdict): string {
   return `${number}${color === "white" ? "." : "…"} ${san}${judgement ? GLYPHS[judgement] : ""}`;
 }
 
+export const reasonsOf = ({ reasons }: Verdict) => reasons.map(({ text }) => text).join(" ");
+
+/** What a move is worth to its player. */
+export function chancesText({ eval: score, chance }: Candidate): string {
+  if (!("mate" in score)) return percent(chance);
+  return `${chance === 1 ? "mate" : "mated"} in ${Math.abs(score.mate)}`;
+}
+
 interface Props {
   verdict: Verdict & { time?: TimeUse | null };
   before: Insight;
-  /** Whether an engine judged it. The model's marks are worded as guesses. */
+  /** Whether the lines are an engine's. The model's are worded as guesses. */
   sure: boolean;
   /** Shows a line that starts before the move or after it, with `plies` of it played. */
   onLine: (line: Step[], plies: number, from: "before" | "after") => void;
@@ -29,8 +37,9 @@ export function MoveNotes({ verdict, before, sure, onLine }: Props) {
   const [best] = before.candidates;
   const played = before.candidates.find(({ uci }) => uci === verdict.uci);
   const findable = before.candidates.find(({ uci }) => uci === before.findable);
+  const remarkable = judgement !== null || verdict.reasons.length > 0;
   const label = judgement
-    ? capital(sure ? judgement : `possible ${judgement}`)
+    ? capital(judgement)
     : played === best && (sure ? "Best move" : "Looks best");
   return (
     <div class="notes">
@@ -38,15 +47,17 @@ export function MoveNotes({ verdict, before, sure, onLine }: Props) {
         {moveName(verdict)} {label && <small>{label}</small>}
       </h2>
       <p>
-        <strong>{percent(verdict.p)}</strong> of players rated {before.elo} play this, and{" "}
-        {percent(verdict.p_stronger)} at {before.elo + STRONGER}.
+        <strong>{shareOfPlayers(verdict.p)}</strong> of players rated {before.elo} play this, and{" "}
+        {shareOfPlayers(verdict.p_stronger)} at {before.elo + STRONGER}.
         {judgement && best && played && (
           <>
             {" "}
-            Winning chances go from {percent(best.chance)} to {percent(played.chance)}.
+            {capital(verdict.color)}’s winning chances go from {percent(best.chance)} to{" "}
+            {percent(played.chance)}.
           </>
         )}
       </p>
+      {verdict.reasons.length > 0 && <p class="reasons">{reasonsOf(verdict)}</p>}
       {verdict.punishment.length > 0 && (
         <p>
           {sure ? "Punished by" : "The reply may be"}{" "}
@@ -58,7 +69,7 @@ export function MoveNotes({ verdict, before, sure, onLine }: Props) {
           />
         </p>
       )}
-      {judgement && (
+      {remarkable && (
         <p>
           {sure ? "Best was" : "Better may be"}{" "}
           <Variation
@@ -69,10 +80,10 @@ export function MoveNotes({ verdict, before, sure, onLine }: Props) {
           />
         </p>
       )}
-      {findable && findable !== best && (
+      {remarkable && best && findable && findable !== played && findable.p > best.p && (
         <p>
-          Few at this rating find {best?.san}. The best that they do find is{" "}
-          <strong>{findable.san}</strong>.
+          <strong>{findable.san}</strong> is good too, and easier to find: {percent(findable.p)} of
+          such players do, against {percent(best.p)} for {best.san}.
         </p>
       )}
       {time && (

@@ -8,6 +8,9 @@ const COUNTS = [
   ["blunder", "blunders", "Blunders"],
 ] as const;
 
+/** Without an engine, only blunders are marked. */
+export const errorKinds = (firm: boolean) => COUNTS.slice(firm ? 0 : -1);
+
 function originOf({ elo_source, file_elo }: ReviewedSide): string {
   if (elo_source === "chess.com") return `${file_elo} on chess.com`;
   return elo_source === "estimated" ? "estimated" : "";
@@ -25,6 +28,7 @@ export function Players({ review, onFind, onChangeRatings }: Props) {
   const beyond = COLORS.some(
     (color) => vouched && (review[color].elo < vouched[0] || review[color].elo > vouched[1]),
   );
+  const firm = review.judge.caveat === null;
   return (
     <>
       <table class="players">
@@ -71,18 +75,20 @@ export function Players({ review, onFind, onChangeRatings }: Props) {
               );
             })}
           </tr>
-          <tr>
-            <th>Accuracy</th>
-            {COLORS.map((color) => {
-              const { accuracy } = review[color];
-              return (
-                <td key={color}>
-                  <strong>{accuracy === null ? "–" : percent(accuracy)}</strong>
-                </td>
-              );
-            })}
-          </tr>
-          {COUNTS.map(([judgement, key, label]) => (
+          {firm && (
+            <tr>
+              <th>Accuracy</th>
+              {COLORS.map((color) => {
+                const { accuracy } = review[color];
+                return (
+                  <td key={color}>
+                    <strong>{accuracy === null ? "–" : percent(accuracy)}</strong>
+                  </td>
+                );
+              })}
+            </tr>
+          )}
+          {errorKinds(firm).map(([judgement, key, label]) => (
             <tr key={key}>
               <th>{label}</th>
               {COLORS.map((color) => (

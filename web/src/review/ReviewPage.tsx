@@ -1,39 +1,36 @@
 import { useMemo, useState } from "preact/hooks";
-import type { GameList, ListedGame } from "../engine/types";
+import type { ListedGame, Review } from "../engine/types";
 import { useHunch } from "../ui/context";
 import { useAnswer } from "../ui/hooks";
 import { GameChooser } from "./GameChooser";
 import { GameReview } from "./GameReview";
 import { Import } from "./Import";
+import { reviewOnce } from "./kept";
 import { RatingsForm } from "./RatingsForm";
+import { ReviewProgress } from "./ReviewProgress";
 import {
-  knownReview,
-  loadRatings,
   loadSource,
+  type Ratings,
+  ratingsChoice,
   requestFor,
-  reviewOnce,
-  saveRatings,
   sideOf,
+  type Source,
+  useChoice,
 } from "./source";
+import { SourceNotes } from "./SourceNotes";
 import { Summary } from "./Summary";
 
-function OneGame({ list, game }: { list: GameList; game: ListedGame }) {
-  const { engine, catalogue } = useHunch();
-  const [ratings, setRatings] = useState(() => loadRatings(game));
+function OneGame({ source, game }: { source: Source; game: ListedGame }) {
+  const hunch = useHunch();
+  const [ratings, setRatings] = useChoice<Ratings | null>(ratingsChoice(game), null);
   const [asking, setAsking] = useState(!ratings && !(game.white.elo && game.black.elo));
-  const request = requestFor(game, ratings);
-  const key = asking ? null : JSON.stringify(request);
-
-  // Stockfish takes some seconds, so the model's review is shown until it is done.
-  const previews = catalogue.judge.engine && !knownReview(request);
-  const preview = useAnswer(previews ? key : null, (signal) =>
-    engine.review({ ...request, judge: "model" }, signal),
+  const [stopped, setStopped] = useState(false);
+  const [partial, setPartial] = useState<Review>();
+  const request = requestFor(game);
+  const { answer, trouble } = useAnswer(
+    asking || stopped ? null : JSON.stringify(request),
+    (signal) => reviewOnce(hunch, request, signal, setPartial),
   );
-  const final = useAnswer(previews && !preview.answer ? null : key, (signal) =>
-    reviewOnce(engine, request, signal),
-  );
-  const review = knownReview(request) ?? preview.answer;
-  const trouble = final.trouble ?? preview.trouble;
 
   if (asking) {
     return (
@@ -41,39 +38,51 @@ function OneGame({ list, game }: { list: GameList; game: ListedGame }) {
         game={game}
         initial={ratings}
         onDone={(given) => {
-          saveRatings(game, given);
           setRatings(given);
+          setPartial(undefined);
+          setStopped(false);
           setAsking(false);
         }}
       />
     );
   }
+  const review = answer ?? partial;
+  const progress = !answer && (
+    <ReviewProgress
+      label={review ? "Marks appear as they are confirmed…" : "Reviewing the game…"}
+      share={review?.progress}
+      stopped={stopped}
+      onStop={setStopped}
+    />
+  );
   return (
     <>
       {trouble && <p role="alert">{trouble}</p>}
-      {review && (
+      {review ? (
         <GameReview
           review={review}
-          provisional={previews && !trouble}
-          own={sideOf(game, list.player)}
-          hasSiblings={list.games.length > 1}
+          progress={progress}
+          own={source.side ?? sideOf(game, source.player)}
+          hasSiblings={source.games.length + source.skipped.length > 1}
           onChangeRatings={() => setAsking(true)}
         />
-      )}
-      {!review && !trouble && (
-        <label class="card stack roomy narrow">
-          Reviewing the game…
-          <progress />
-        </label>
+      ) : (
+        !trouble && <div class="card stack roomy narrow">{progress}</div>
       )}
     </>
   );
 }
 
 export function ReviewPage({ detail }: { detail: string | undefined }) {
-  const list = useMemo(() => (detail ? loadSource() : null), [detail]);
-  if (!list) return <Import />;
-  if (detail === "summary") return <Summary list={list} />;
-  const game = list.games.find((each) => String(each.game) === detail);
-  return game ? <OneGame key={game.pgn} list={list} game={game} /> : <GameChooser list={list} />;
+  const [changes, setChanges] = useState(0);
+  const source = useMemo(() => (detail ? loadSource() : null), [detail, changes]);
+  if (!source) return <Import />;
+  const game = source.games.find((each) => String(each.game) === detail);
+  if (game) return <OneGame key={game.pgn} source={source} game={game} />;
+  const List = detail === "summary" ? Summary : GameChooser;
+  return (
+    <List key={changes} list={source}>
+      <SourceNotes source={source} onChange={() => setChanges(changes + 1)} />
+    </List>
+  );
 }

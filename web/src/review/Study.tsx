@@ -54,12 +54,16 @@ export function StudyBoard({
 
 function Standing({ insight, sure }: { insight: Insight; sure: boolean }) {
   const score = insight.eval;
-  const text =
-    "cp" in score ? `${score.cp > 0 ? "+" : ""}${(score.cp / 100).toFixed(1)}` : `#${score.mate}`;
+  const mate =
+    "mate" in score && `${score.mate > 0 ? "White" : "Black"} mates in ${Math.abs(score.mate)}`;
+  const pawns =
+    "cp" in score && sure ? ` (${score.cp > 0 ? "+" : ""}${(score.cp / 100).toFixed(1)})` : "";
   return (
     <p class="muted">
-      White’s chances are {percent(insight.objective)} with best play{sure && ` (${text})`}
-      {insight.practical !== null && `, and ${percent(insight.practical)} at these ratings`}.
+      With best play,{" "}
+      {mate || `White’s chances are ${sure ? "" : "about "}${percent(insight.objective)}${pawns}`}.
+      {insight.practical !== null &&
+        ` At these ratings, White scores ${percent(insight.practical)}.`}
     </p>
   );
 }
@@ -67,13 +71,16 @@ function Standing({ insight, sure }: { insight: Insight; sure: boolean }) {
 interface Props {
   walk: Walk;
   judge: Judge;
+  /** Whether the numbers may still change. */
+  provisional?: boolean;
   focus: Focus;
   onFocus: (focus: Focus) => void;
 }
 
-export function StudyNotes({ walk, judge, focus, onFocus }: Props) {
+export function StudyNotes({ walk, judge, provisional, focus, onFocus }: Props) {
   const { run } = useAction();
   const { findings, at, outcome } = walk;
+  const sure = (findings?.judge ?? judge).engine && !provisional;
   const verdict = focus === "played" && findings?.last_move;
   const before = verdict && findings.previous;
   return (
@@ -96,13 +103,13 @@ export function StudyNotes({ walk, judge, focus, onFocus }: Props) {
         <MoveNotes
           verdict={verdict}
           before={before}
-          sure={judge.engine}
+          sure={sure}
           onLine={(line, plies, from) => walk.branch(from === "before" ? at - 1 : at, line, plies)}
         />
       ) : (
         findings && <h2>{capital(outcome?.reason ?? `${turnOf(walk.fen)} to move`)}</h2>
       )}
-      {findings && !outcome && <Standing insight={findings.position} sure={judge.engine} />}
+      {findings && !outcome && <Standing insight={findings.position} sure={sure} />}
       {findings && (
         <Candidates
           insight={before || findings.position}
@@ -115,15 +122,12 @@ export function StudyNotes({ walk, judge, focus, onFocus }: Props) {
   );
 }
 
-export function JudgeNote({ judge }: { judge: Judge }) {
-  if (judge.engine)
-    return <p class="muted judge">Judged by {judge.name}, with Lichess’s formulas.</p>;
+export function JudgeNote({ judge, withFile }: { judge: Judge; withFile?: boolean }) {
   return (
-    <details class="muted judge">
-      <summary>
-        Judged by the model {judge.name}, not Stockfish. {judge.caveat}
-      </summary>
-      <p>{judge.cure}</p>
-    </details>
+    <p class={`judge ${judge.caveat ? "caution" : "muted"}`}>
+      Judged by {withFile && "the file’s own scores, and by "}
+      {!judge.engine && "the model "}
+      {judge.name}. {judge.caveat} {judge.cure}
+    </p>
   );
 }

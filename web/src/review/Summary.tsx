@@ -1,9 +1,13 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { messageOf, retryWhileUnavailable } from "../engine/engine";
 import type { Errors, GameList, ListedGame, Review, ReviewedSide } from "../engine/types";
 import { useHunch } from "../ui/context";
-import { COLORS, count, percent, resultName } from "../ui/format";
-import { loadRatings, requestFor, reviewOnce, sideOf } from "./source";
+import { COLORS, count, GLYPHS, percent, resultName } from "../ui/format";
+import { reviewOnce } from "./kept";
+import { errorKinds } from "./Players";
+import { ReviewProgress } from "./ReviewProgress";
+import { requestFor, sideOf, useChoice } from "./source";
 import { JudgeNote } from "./Study";
 
 const STAGES = { opening: "Opening", middlegame: "Middlegame", endgame: "Endgame" };
@@ -20,15 +24,17 @@ interface TableProps {
   heading: string;
   labels: Record<string, string>;
   tallies: Record<string, Errors>[];
+  firm: boolean;
 }
 
-function ErrorTable({ heading, labels, tallies }: TableProps) {
+function ErrorTable({ heading, labels, tallies, firm }: TableProps) {
   if (tallies.length === 0) return null;
   const rows = Object.entries(labels).map(([key, label]) => {
     const total = (kind: keyof Errors) => sum(tallies.map((tally) => tally[key]?.[kind] ?? 0));
     const rate = (total("mistakes") + total("blunders")) / (total("moves") || 1);
     return { label, total, rate };
   });
+  const kinds = errorKinds(firm);
   const highest = Math.max(...rows.map(({ rate }) => rate), 0.01);
   return (
     <table class="errors">
@@ -36,16 +42,12 @@ function ErrorTable({ heading, labels, tallies }: TableProps) {
         <tr>
           <th>{heading}</th>
           <th>Moves</th>
-          <th class="inaccuracy" title="Inaccuracies">
-            ?!
-          </th>
-          <th class="mistake" title="Mistakes">
-            ?
-          </th>
-          <th class="blunder" title="Blunders">
-            ??
-          </th>
-          <th>Mistake or worse</th>
+          {kinds.map(([judgement, key, title]) => (
+            <th key={key} class={judgement} title={title}>
+              {GLYPHS[judgement]}
+            </th>
+          ))}
+          <th>{firm ? "Mistake or worse" : "Share"}</th>
         </tr>
       </thead>
       <tbody>
@@ -53,9 +55,9 @@ function ErrorTable({ heading, labels, tallies }: TableProps) {
           <tr key={label}>
             <th>{label}</th>
             <td>{total("moves")}</td>
-            <td>{total("inaccuracies")}</td>
-            <td>{total("mistakes")}</td>
-            <td>{total("blunders")}</td>
+            {kinds.map(([, key]) => (
+              <td key={key}>{total(key)}</td>
+            ))}
             <td class="share" style={{ "--share": rate / highest, "--key": "var(--blunder)" }}>
               {total("moves") > 0 ? percent(rate) : "–"}
             </td>
@@ -67,31 +69,34 @@ function ErrorTable({ heading, labels, tallies }: TableProps) {
 }
 
 /** Reviews the games in turn, and adds them up as they come. */
-export function Summary({ list }: { list: GameList }) {
-  const { engine, catalogue } = useHunch();
+export function Summary({ list, children }: { list: GameList; children: ComponentChildren }) {
+  const hunch = useHunch();
   const [done, setDone] = useState<{ game: ListedGame; review: Review }[]>([]);
   const [trouble, setTrouble] = useState("");
-  const [player, setPlayer] = useState(list.player);
+  const [player, setPlayer] = useChoice("player", list.player);
+  const [stopped, setStopped] = useState(false);
 
   useEffect(() => {
+    if (stopped) return undefined;
     const control = new AbortController();
     const { signal } = control;
-    const complain = (error: unknown) => setTrouble(messageOf(error));
+    const complain = (error: unknown) => {
+      if (!signal.aborted) setTrouble(messageOf(error));
+    };
     const reviewAll = async () => {
-      for (const game of list.games) {
-        const request = requestFor(game, loadRatings(game));
+      for (const [index, game] of list.games.entries()) {
         const review = await retryWhileUnavailable(
-          () => reviewOnce(engine, request, signal),
+          () => reviewOnce(hunch, requestFor(game), signal),
           signal,
           complain,
         );
         setTrouble("");
-        setDone((old) => [...old, { game, review }]);
+        setDone((old) => (index < old.length ? old : [...old, { game, review }]));
       }
     };
     reviewAll().catch(complain);
     return () => control.abort();
-  }, [engine, list]);
+  }, [hunch, list, stopped]);
 
   const names = [...new Set(list.games.flatMap(({ white, black }) => [white.name, black.name]))];
   const rows = done.flatMap(({ game, review }) => {
@@ -99,11 +104,13 @@ export function Summary({ list }: { list: GameList }) {
       (color) => player === null || color === sideOf(game, player),
     )
       .map((color) => review[color])
-      .filter(({ accuracy }) => accuracy !== null);
+      .filter(({ errors }) => errors.moves > 0);
     return sides.length > 0 ? [{ game, sides }] : [];
   });
   const sides = rows.flatMap((row) => row.sides);
   const mean = (value: (side: ReviewedSide) => number) => sum(sides.map(value)) / sides.length;
+  /** Without an engine there is no accuracy, and no mark but a blunder. */
+  const firm = sides.every(({ accuracy }) => accuracy !== null);
   const finished = done.length === list.games.length;
 
   return (
@@ -112,6 +119,7 @@ export function Summary({ list }: { list: GameList }) {
         <h1>Over {count(rows.length, "game")}</h1>
         <a href="#/review/games">All games</a>
       </div>
+      {children}
       <label>
         Whose moves
         <select
@@ -127,36 +135,55 @@ export function Summary({ list }: { list: GameList }) {
         </select>
       </label>
       {!finished && (
-        <label class="muted">
-          Reviewing game {done.length + 1} of {list.games.length}…
-          <progress value={done.length} max={list.games.length} />
-        </label>
+        <ReviewProgress
+          label={`Reviewing game ${done.length + 1} of ${list.games.length}…`}
+          share={done.length / list.games.length}
+          stopped={stopped}
+          onStop={setStopped}
+        />
       )}
       {trouble && <p role="alert">{trouble}</p>}
       {sides.length > 0 && (
         <p>
-          Mean accuracy is <strong>{percent(mean(({ accuracy }) => accuracy ?? 0))}</strong>, with{" "}
-          <strong>{mean(({ errors }) => errors.blunders).toFixed(1)}</strong> blunders a game.
+          {firm ? (
+            <>
+              Mean accuracy is <strong>{percent(mean(({ accuracy }) => accuracy ?? 0))}</strong>,
+              with
+            </>
+          ) : (
+            "There are"
+          )}{" "}
+          <strong>{mean(({ errors }) => errors.blunders).toFixed(1)}</strong> {!firm && "plain "}
+          blunders a game.
         </p>
       )}
       <ErrorTable
         heading="By stage"
         labels={STAGES}
+        firm={firm}
         tallies={sides.map(({ by_stage }) => by_stage)}
       />
       <ErrorTable
         heading="By clock"
         labels={CLOCKS}
+        firm={firm}
         tallies={sides.flatMap(({ by_clock }) => (by_clock ? [by_clock] : []))}
       />
-      <JudgeNote judge={catalogue.judge} />
+      <JudgeNote
+        judge={
+          done.find(({ review }) => review.judge.caveat)?.review.judge ??
+          done[0]?.review.judge ??
+          hunch.catalogue.judge
+        }
+      />
       <ul class="entries">
         {rows.map(({ game, sides: own }) => (
           <li key={game.game}>
             <a href={`#/review/${game.game}`}>
               {game.white.name} – {game.black.name}
               <span class="muted">
-                Accuracy {own.map(({ accuracy }) => percent(accuracy ?? 0)).join(" and ")} ·{" "}
+                {firm &&
+                  `Accuracy ${own.map(({ accuracy }) => percent(accuracy ?? 0)).join(" and ")} · `}
                 {count(sum(own.map(({ errors }) => errors.blunders)), "blunder")}
               </span>
             </a>

@@ -1,15 +1,16 @@
 import { useState } from "preact/hooks";
-import type { Exploration, Insight, Review, Situation, Step, Verdict } from "../engine/types";
+import type { Exploration, Review, Situation, Step } from "../engine/types";
 import { useHunch } from "../ui/context";
 import { other, turnOf } from "../ui/format";
 import { useAnswer } from "../ui/hooks";
 
 /** What is known of the position on the board, and of the move that led to it. */
-export interface Findings {
-  position: Insight;
-  previous: Insight | null;
-  last_move: Verdict | null;
-  ratings: number[];
+type Findings = Exploration;
+
+/** A line that leaves the game, if any, and how many moves of it are on the board. */
+interface Place {
+  detour: Step[] | null;
+  at: number;
 }
 
 function inReview(review: Review, at: number): Findings | undefined {
@@ -19,6 +20,8 @@ function inReview(review: Review, at: number): Findings | undefined {
       position,
       previous: review.positions[at - 1] ?? null,
       last_move: review.moves[at - 1] ?? null,
+      opening: review.opening,
+      judge: review.judge,
       ratings: review.ratings,
     }
   );
@@ -39,14 +42,15 @@ function situationIn(review: Review, fork: number, fen: string): Partial<Situati
 }
 
 /** A walk along a reviewed game and off it, or from `start` with no game at all. */
-export function useWalk(start: string, game: Review | { elo: number }) {
+export function useWalk(
+  start: string,
+  game: Review | { elo: number },
+  initial: Place = { detour: null, at: 0 },
+) {
   const { engine } = useHunch();
   const review = "moves" in game ? game : null;
   const main: Step[] = review?.moves ?? [];
-  const [place, setPlace] = useState<{ detour: Step[] | null; at: number }>({
-    detour: null,
-    at: 0,
-  });
+  const [place, setPlace] = useState(initial);
   const line = place.detour ?? main;
   const { at } = place;
   const shared = line.findIndex(({ uci }, index) => uci !== main[index]?.uci);
@@ -58,10 +62,21 @@ export function useWalk(start: string, game: Review | { elo: number }) {
 
   const rules = useAnswer(JSON.stringify(path), () => engine.position(path));
   const known = review && at <= fork ? inReview(review, at) : undefined;
-  const question = { ...path, ...("moves" in game ? situationIn(game, fork, fen) : game) };
-  const explored = useAnswer<Exploration>(known ? null : JSON.stringify(question), (signal) =>
-    engine.explore(question, signal),
-  );
+  // Where a line leaves the game, the moves keep the values that the review has given them.
+  const left = at === fork + 1 ? review?.positions[fork] : undefined;
+  const question = {
+    ...path,
+    ...("moves" in game ? situationIn(game, fork, fen) : game),
+    known: left?.candidates.map(({ uci, eval: score }) => ({ uci, eval: score })),
+  };
+  const explored = useAnswer<Findings>(known ? null : JSON.stringify(question), async (signal) => {
+    const found = await engine.explore(question, signal);
+    const { previous } = found;
+    return {
+      ...found,
+      previous: previous && { ...previous, ...(left && { best_line: left.best_line }) },
+    };
+  });
 
   /** Shows `plies` of `steps`, which follow the first `from` moves of the line. */
   function branch(from: number, steps: Step[], plies = steps.length) {

@@ -18,8 +18,18 @@ export const plyOf = (fen: string) =>
 export const numberOf = (ply: number) => `${Math.floor(ply / 2) + 1}${ply % 2 ? "…" : "."}`;
 
 export function percent(share: number): string {
+  if (share >= 0.995 && share < 1) return ">99%";
   return share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
 }
+
+/** With a decimal for a rare move, so that two such shares can be told apart. */
+export function shareOfPlayers(share: number): string {
+  if (share >= 0.0995) return percent(share);
+  return share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
+}
+
+/** A loss of winning chances. */
+export const points = (loss: number) => count(Math.round(100 * loss), "point");
 
 export function duration(seconds: number): string {
   if (seconds < 60) return `${seconds.toFixed(seconds < 9.95 ? 1 : 0)} s`;

@@ -14,21 +14,43 @@ export function go(path: string): void {
   location.hash = `#/${path}`;
 }
 
-/** The parts of the address after `#/`. */
-export function useRoute(landing: () => string): string[] {
-  const [hash, setHash] = useState(() => {
+export interface Route {
+  /** Of the address after `#/`. */
+  parts: string[];
+  query: string;
+  /** Counts the changes of address, but for those that a page makes in place. */
+  visit: number;
+}
+
+function routeOf(visit: number): Route {
+  const [path = "", query = ""] = location.hash.slice(2).split("?");
+  return { parts: path.split("/"), query, visit };
+}
+
+export function useRoute(landing: () => string): Route {
+  const [route, setRoute] = useState(() => {
     if (location.hash.length < 3) history.replaceState(null, "", `#/${landing()}`);
-    return location.hash;
+    return routeOf(0);
   });
   useLayoutEffect(() => {
     const follow = () => {
-      setHash(location.hash);
+      setRoute(({ visit }) => routeOf(visit + 1));
       scrollTo(0, 0);
     };
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
   }, []);
-  return hash.slice(2).split("/");
+  return route;
+}
+
+/** Follows `value` once that has stood still for a moment. */
+export function useSettled<T>(value: T): T {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), 150);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
 }
 
 interface AnswerState<T> {
@@ -59,14 +81,16 @@ export function useAnswer<T>(
   return state.key === key ? state : {};
 }
 
-/** Runs what a button starts, and keeps its failure to show. */
+/** Runs what a button starts, and keeps its failure to show. Leaving the screen aborts `signal`. */
 export function useAction() {
   const [busy, setBusy] = useState(false);
   const [trouble, setTrouble] = useState("");
-  const run = (action: () => Promise<void>) => {
+  const [screen] = useState(() => new AbortController());
+  useLayoutEffect(() => () => screen.abort(), [screen]);
+  const run = (action: (signal: AbortSignal) => Promise<void>) => {
     setBusy(true);
     setTrouble("");
-    action()
+    action(screen.signal)
       .catch((error: unknown) => setTrouble(messageOf(error)))
       .finally(() => setBusy(false));
   };
