@@ -1,6 +1,6 @@
 # The layers, in order. cmake/layers.cmake explains the arguments.
 
-hunch_layer(util RUNTIME . EXCEPT "(browser|decompress|launch|open_text|process|progress)\\.cpp$"
+hunch_layer(util RUNTIME . EXCEPT "(browser|decompress|launch|open_text|process|progress|protobuf)\\.cpp$"
             APART "^toml\\.cpp$")
 hunch_layer(encodings USES util COLD)
 hunch_layer(net USES util COLD RUNTIME "^lichess_export")
@@ -17,11 +17,12 @@ hunch_layer(convert USES families COLD)
 hunch_layer(predict USES families runtime RUNTIME . EXCEPT "^outside_predictor")
 hunch_layer(play USES predict COLD RUNTIME .)
 hunch_layer(review USES play report COLD RUNTIME . EXCEPT "^(engine_judge|kept_reviews|render/)")
-hunch_layer(eval USES play report COLD RUNTIME "^speed")
+hunch_layer(practice USES play COLD RUNTIME . EXCEPT "^difficulty_fit")
+hunch_layer(eval USES practice report COLD RUNTIME "^speed")
 hunch_layer(train USES eval)
 hunch_layer(cluster USES torch train COLD OBJECT OWN_HEADERS)
 hunch_layer(sweep USES train COLD)
-hunch_layer(service USES review COLD RUNTIME .)
+hunch_layer(service USES practice review COLD RUNTIME .)
 hunch_layer(api USES encodings net service train COLD OBJECT RUNTIME . EXCEPT "^loader")
 hunch_layer(uci USES play COLD)
 hunch_layer(server USES net service COLD APART "^listener\\.cpp$")
@@ -35,6 +36,7 @@ target_link_libraries(hunch_families INTERFACE "$<TARGET_OBJECTS:hunch_families>
 hunch_embed(hunch_chess embedded_openings "openings/names.tsv")
 hunch_embed(hunch_model embedded_presets "presets/*.toml")
 hunch_embed(hunch_model embedded_models "models/*.safetensors")
+hunch_embed(hunch_practice embedded_difficulty "models/difficulty.json")
 
 # Whatever the build's type, since some intrinsics do not compile without optimisation.
 set_source_files_properties(runtime/kernels/kernels.cpp PROPERTIES

@@ -127,10 +127,11 @@ HUNCH_API bool hunch_choose(const hunch_model* model, const hunch_game* game,
  * does. */
 HUNCH_API char* hunch_review(const hunch_model* model, const char* pgn);
 
-/** Any of the HTTP API's "predict", "move", "draw", "review", "explore", "games", "position", "pgn"
- * and "models", with the same JSON in and out, and no server. In place of "lichess", which needs a
- * network, "lichess_path" takes its `source` and gives the `path` to fetch and `what` is there.
- * "relay" has a review judged by a UCI engine that the caller runs (see docs/library.md). */
+/** Any of the HTTP API's "predict", "move", "draw", "review", "explore", "difficulty", "games",
+ * "position", "pgn" and "models", with the same JSON in and out, and no server. In place of
+ * "lichess", which needs a network, "lichess_path" takes its `source` and gives the `path` to fetch
+ * and `what` is there. "relay" has a review judged by a UCI engine that the caller runs (see
+ * docs/library.md). */
 HUNCH_API char* hunch_call(const hunch_model* model, const char* name, const char* json);
 
 /* Encoding, for networks that run elsewhere */
@@ -162,6 +163,11 @@ HUNCH_API const hunch_encoder* hunch_model_encoder(const hunch_model* model);
 /** The inputs of the exported ONNX graph, with moves in the order of hunch_game_legal_moves(). */
 HUNCH_API hunch_tensors* hunch_encode(const hunch_encoder* encoder, const hunch_game* game,
                                       const hunch_context* context);
+
+/** The same for `count` positions in one batch. `contexts` may be NULL. */
+HUNCH_API hunch_tensors* hunch_encode_many(const hunch_encoder* encoder,
+                                           const hunch_game* const* games,
+                                           const hunch_context* contexts, size_t count);
 
 /** The trainer's endless, shuffled sequence of examples. */
 typedef struct hunch_loader hunch_loader;

@@ -8,6 +8,7 @@
 from hunch._library import Error, version
 from hunch.batches import Batches, Encoder
 from hunch.model import Model, load
+from hunch.serving import serve
 from hunch.types import Choice, Context, Move, Prediction, Request, Wdl
 
 __version__ = version()
@@ -23,4 +24,5 @@ __all__ = [
     "Request",
     "Wdl",
     "load",
+    "serve",
 ]

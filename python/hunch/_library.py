@@ -58,7 +58,7 @@ def _open() -> c.CDLL:
         "model_encoder": [handle, handle],
         "call": [handle, handle, text, text],
         "encoder_new": [handle, text, texts, size],
-        "encode": [c.POINTER(Tensors), handle, handle, c.POINTER(Context)],
+        "encode_many": [c.POINTER(Tensors), handle, c.POINTER(handle), c.POINTER(Context), size],
         "loader_new": [handle, handle, texts, size, c.c_bool, c.c_uint64],
         "loader_positions": [c.c_uint64, handle],
         "loader_batch": [c.POINTER(Tensors), handle, c.c_uint64, size],

@@ -54,13 +54,30 @@ def _context_to_c(context: Mapping[str, Any]) -> _library.Context:
     return plain
 
 
+def _encode_many(
+    encoder: Handle | int, requests: Sequence[Mapping[str, Any]]
+) -> tuple[dict[str, Array], list[list[str]]]:
+    games, contexts = [], []
+    for request in requests:
+        context = dict(request)
+        games.append(Handle("game", call("game_new", to_c(context.pop("fen", None)))))
+        moves = context.pop("moves", ())
+        text = moves if isinstance(moves, str) else " ".join(map(str, moves))
+        call("game_play", games[-1], to_c(text))
+        contexts.append(_context_to_c(context))
+    count = len(games)
+    addresses = (ctypes.c_void_p * count)(*(game._as_parameter_ for game in games))
+    tensors = call("encode_many", encoder, addresses, (_library.Context * count)(*contexts), count)
+    return _take_arrays(tensors), [
+        take_text(call("game_legal_moves", game)).split() for game in games
+    ]
+
+
 def encode_with(
     encoder: Handle | int, fen: str | None, moves: str | Sequence[str], context: Context
 ) -> tuple[dict[str, Array], list[str]]:
-    game = Handle("game", call("game_new", to_c(fen)))
-    call("game_play", game, to_c(moves if isinstance(moves, str) else " ".join(map(str, moves))))
-    inputs = _take_arrays(call("encode", encoder, game, _context_to_c(context)))
-    return inputs, take_text(call("game_legal_moves", game)).split()
+    inputs, (legal,) = _encode_many(encoder, [{"fen": fen, "moves": moves, **context}])
+    return inputs, legal
 
 
 class Encoder:
@@ -78,6 +95,12 @@ class Encoder:
     ) -> tuple[dict[str, Array], list[str]]:
         """A batch of one position, and its legal moves in the order of their rows."""
         return encode_with(self._handle, fen, moves, context)
+
+    def encode_many(
+        self, requests: Sequence[Mapping[str, Any]]
+    ) -> tuple[dict[str, Array], list[list[str]]]:
+        """One batch, and each position's legal moves. A request has the arguments of encode()."""
+        return _encode_many(self._handle, requests)
 
 
 class Batches:

@@ -81,6 +81,7 @@ Json call(const hunch_model* model, std::string_view name, const Json& request) 
                {"draw", [&] { return service.draw(request); }},
                {"review", [&] { return service.review(request, threads_of(model)); }},
                {"explore", [&] { return service.explore(request, threads_of(model)); }},
+               {"difficulty", [&] { return service.difficulty(request, one_by_one); }},
                {"games", [&] { return service.games(request); }},
                {"position", [&] { return service.position(request); }},
                {"pgn", [&] { return service.pgn(request); }},

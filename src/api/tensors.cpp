@@ -50,14 +50,24 @@ void hunch_encoder_free(hunch_encoder* encoder) { delete encoder; }
 
 hunch_tensors* hunch_encode(const hunch_encoder* encoder, const hunch_game* game,
                             const hunch_context* context) {
+  return hunch_encode_many(encoder, &game, context, 1);
+}
+
+hunch_tensors* hunch_encode_many(const hunch_encoder* encoder, const hunch_game* const* games,
+                                 const hunch_context* contexts, size_t count) {
   return guarded([&] {
     const bool by_engine = given(encoder, "the encoder")->config.model.engine_trained;
-    const Context known = read_context(context);
-    const Position& position = given(game, "the game")->game.position();
-    const MoveList moves(position);
-    if (moves.empty()) fail("there is no legal move in {}", position.fen());
+    if (count == 0) fail("there is no position to encode");
+    if (count > 1 && encoder->encoder->reads_whole_game())
+      fail("a model that reads whole games takes one at a time");
     Batch batch;
-    encoder->encoder->append(game->game, by_engine ? Context{} : known, moves, batch);
+    for (size_t i = 0; i < count; ++i) {
+      const Context known = read_context(contexts == nullptr ? nullptr : contexts + i);
+      const Game& game = given(given(games, "the list of games")[i], "the game")->game;
+      const MoveList moves(game.position());
+      if (moves.empty()) fail("there is no legal move in {}", game.position().fen());
+      encoder->encoder->append(game, by_engine ? Context{} : known, moves, batch);
+    }
     return new TensorList(*encoder, std::move(batch));
   });
 }

@@ -7,9 +7,12 @@ namespace hunch {
 
 void add_bench_command(CLI::App& app);
 void add_calibrate_command(CLI::App& model);
+void add_card_command(CLI::App& model);
 void add_completions_command(CLI::App& app);
 void add_convert_commands(CLI::App& model);
 void add_data_commands(CLI::App& app);
+void add_difficulty_command(CLI::App& app);
+void add_difficulty_measurement(CLI::App& eval);
 void add_download_command(CLI::App& data);
 void add_endings_command(CLI::App& data);
 void add_eval_commands(CLI::App& app);

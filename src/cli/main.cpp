@@ -99,9 +99,9 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   for (const auto add :
        {add_serve_command, add_play_command, add_review_command, add_predict_command,
-        add_uci_command, add_lichess_command, add_data_commands, add_train_command,
-        add_sweep_command, add_report_command, add_eval_commands, add_model_commands,
-        add_bench_command, add_perft_command, add_completions_command}) {
+        add_difficulty_command, add_uci_command, add_lichess_command, add_data_commands,
+        add_train_command, add_sweep_command, add_report_command, add_eval_commands,
+        add_model_commands, add_bench_command, add_perft_command, add_completions_command}) {
     add(app);
   }
   read_decimals(app);

@@ -1,10 +1,10 @@
 // lc0's weights file, for nets of Maia-1's kind. The numbers are the fields of its protocol buffer.
 #include <cmath>
 
-#include "convert/bytes.h"
 #include "convert/import.h"
-#include "convert/protobuf.h"
 #include "families/maia/encoders.h"
+#include "util/io/bytes.h"
+#include "util/io/protobuf.h"
 
 namespace hunch {
 namespace {

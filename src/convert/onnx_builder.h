@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "convert/protobuf.h"
 #include "graph/graph.h"
+#include "util/io/protobuf.h"
 
 namespace hunch {
 

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "convert/bytes.h"
+#include "util/io/bytes.h"
 #include "util/text.h"
 
 namespace hunch {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "convert/bytes.h"
+#include "util/io/bytes.h"
 #include "util/text.h"
 
 namespace hunch {

@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "convert/bytes.h"
+#include "util/io/bytes.h"
 #include "util/text.h"
 
 namespace hunch {

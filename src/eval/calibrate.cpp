@@ -87,7 +87,7 @@ double roughness(const Calibration& calibration) {
 std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Predictor* helper,
                                           EnginePool& engine, const TestSet& set, int threads) {
   std::vector<CalibrationCase> cases;
-  for_each_game(set, threads, [&](size_t, const TestGame& game) -> Commit {
+  for_each_game(set, threads, [&](const TestGame& game) -> Commit {
     std::vector<CalibrationCase> found;
     for_each_moment(game, [&](const Moment& moment) {
       if (!moment.context.elo) return;

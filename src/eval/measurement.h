@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "data/records/bands.h"
 #include "data/records/game_record.h"
 #include "play/policy_report.h"
 #include "predict/predictor.h"
@@ -29,6 +30,8 @@ struct Breakdown {
   std::string title;
   std::vector<std::string> groups;
   bool ordered = true;
+  /// Above 1, each run of this many groups is one category, named up to the groups' first comma.
+  size_t series = 1;
 };
 
 struct GroupId {
@@ -42,6 +45,16 @@ struct Observation {
   /// One for each column; NaN where it does not apply.
   std::vector<double> values;
   std::vector<GroupId> groups;
+  /// More keys for its row in a dump, which no figure is made of.
+  Json details = Json::object();
+};
+
+/// A prediction that a measurement needs at a moment.
+struct Need {
+  const Predictor* model;
+  Context context;
+  bool for_play = false;
+  std::optional<Game> game = {};  ///< If it is not the moment's.
 };
 
 /// A number to report, from the means of the columns.
@@ -76,21 +89,25 @@ struct Measurement {
   std::vector<std::string> columns;
   std::vector<Figure> figures;
   std::vector<Breakdown> breakdowns;
-  /// Called from many threads. May return nothing, for a position that it cannot use.
-  std::function<std::vector<Observation>(const Moment&)> observe;
+  /// These two are called from many threads. The predictions are made in batches, between the two.
+  std::function<std::vector<Need>(const Moment&)> ask;
+  /// It gets a prediction for each need, and may return nothing for a position that it cannot use.
+  std::function<std::vector<Observation>(const Moment&, std::span<const Prediction>)> observe;
   /// What it needs, for the message if it finds no position that it can use.
   std::string needs;
-  /// What an observation is of, and what the bootstrap draws.
+  /// What an observation is of, and what is independent of the others of its kind.
   std::string counted = "positions";
-  std::string resampled = "games";
+  std::string units = "games";
+  /// Whether a game's positions all share one outcome, so that many tell little more than one.
+  bool one_outcome_a_game = false;
 };
 
-Breakdown by_rating(std::string key = "by_rating", std::string title = "By rating");
+Breakdown by_rating(Bands bands, std::string key = "by_rating", std::string title = "By rating");
 Breakdown by_speed();
 
 /// For a measurement whose breakdowns start with a top-level one, by_rating() and by_speed(): the
 /// first top-level group, and the moment's band and speed.
-std::vector<GroupId> usual_groups(const Moment& moment);
+std::vector<GroupId> usual_groups(const Moment& moment, Bands bands);
 
 /// Where a measurement's own breakdowns start.
 inline constexpr size_t kFirstOwnBreakdown = 3;

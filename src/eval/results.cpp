@@ -40,7 +40,7 @@ Json subject_json(const Subject& subject) {
 
 Json group_json(const View& view, GroupId group) {
   Json json = {{view.measurement.counted, view.tally.positions(view.subject, group)}};
-  json[view.measurement.resampled] = view.tally.games(view.subject, group);
+  json[view.measurement.units] = view.tally.games(view.subject, group);
   Json intervals = Json::object();
   for (const Figure& figure : view.measurement.figures) {
     const auto estimate = view.at(group, figure);
@@ -80,13 +80,21 @@ std::string format_estimate(const std::optional<Estimate>& estimate, const Figur
                                                                            : 2;
   std::string text = fmt::format("{}{:.{}f}{}", difference && estimate->value >= 0 ? "+" : "",
                                  factor * estimate->value, digits, percent ? "%" : "");
-  if (const auto& interval = estimate->interval)
-    text += fmt::format(" ±{:.{}f}", factor * (interval->second - interval->first) / 2, digits);
-  return text;
+  if (!estimate->interval) return text;
+  const auto [low, high] = *estimate->interval;
+  const auto [near, far] = std::minmax({estimate->value - low, high - estimate->value});
+  constexpr double kLopsided = 1.3;
+  if (std::isfinite(far) && far <= kLopsided * near)
+    return fmt::format("{} ±{:.{}f}", text, factor * far, digits);
+  const auto end = [&](double value) {
+    return std::isfinite(value) ? fmt::format("{:.{}f}", factor * value, digits)
+           : value > 0          ? "∞"
+                                : "-∞";
+  };
+  return fmt::format("{} ({} to {})", text, end(low), end(high));
 }
 
-/// `brief` keeps to the top-level groups.
-Table view_table(const View& view, bool brief) {
+Table view_table(const View& view) {
   const Measurement& measurement = view.measurement;
   Table table{{{"", measurement.counted}}};
   // A figure that does not apply to this subject gets no column.
@@ -96,7 +104,7 @@ Table view_table(const View& view, bool brief) {
            (view.tally.positions(view.subject, {0, 0}) > 0 && !view.at({0, 0}, figure));
   });
   for (const Figure& figure : figures) table.rows[0].push_back(figure.title);
-  for (size_t b = 0; b < (brief ? 1 : measurement.breakdowns.size()); ++b) {
+  for (size_t b = 0; b < measurement.breakdowns.size(); ++b) {
     const Breakdown& breakdown = measurement.breakdowns[b];
     bool titled = b == 0;
     for (size_t g = 0; g < breakdown.groups.size(); ++g) {
@@ -129,28 +137,48 @@ bool has_own_chart(const Measurement& measurement, const Figure& figure) {
   });
 }
 
+/// The first group of each category that some subject has a position in.
+std::vector<GroupId> categories_of(const Measurement& measurement, const Tally& tally, size_t b) {
+  const Breakdown& breakdown = measurement.breakdowns[b];
+  std::vector<GroupId> groups;
+  for (size_t g = 0; g < breakdown.groups.size(); ++g) {
+    const size_t first = g - g % breakdown.series;
+    for (size_t subject = 0; subject < measurement.subjects.size(); ++subject) {
+      if (tally.positions(subject, {b, g}) > 0 && (groups.empty() || groups.back().group != first))
+        groups.push_back({b, first});
+    }
+  }
+  return groups;
+}
+
 Chart make_chart(const Measurement& measurement, const Tally& tally, size_t b,
                  const Figure& figure) {
   const Breakdown& breakdown = measurement.breakdowns[b];
   Chart chart{.title = figure.title, .percent = figure.unit == Figure::Unit::Percent};
   // Any more could not be read. The table has them all.
-  constexpr size_t kMostCategories = 16;
-  std::vector<GroupId> groups;
-  for (size_t g = 0; g < breakdown.groups.size() && groups.size() < kMostCategories; ++g) {
-    for (size_t subject = 0; subject < measurement.subjects.size(); ++subject) {
-      if (tally.positions(subject, {b, g}) == 0) continue;
-      groups.push_back({b, g});
-      chart.categories.push_back(label_of(breakdown.groups[g]));
-      break;
-    }
+  constexpr size_t kMostUnordered = 16;
+  std::vector<GroupId> groups = categories_of(measurement, tally, b);
+  if (!breakdown.ordered && groups.size() > kMostUnordered) groups.resize(kMostUnordered);
+  for (const GroupId group : groups) {
+    const std::string& name = breakdown.groups[group.group];
+    chart.categories.push_back(label_of(name.substr(0, name.find(','))));
   }
-  const auto add = [&](Series series, size_t subject, const Figure& shown) {
+  const auto add = [&](Series series, size_t subject, const Figure& shown, size_t part = 0) {
     series.style = breakdown.ordered ? Series::Style::Both : Series::Style::Dots;
     for (size_t i = 0; i < groups.size(); ++i) {
-      if (const auto estimate = tally.estimate(subject, groups[i], shown)) series.add(i, *estimate);
+      if (const auto estimate = tally.estimate(subject, {b, groups[i].group + part}, shown))
+        series.add(i, *estimate);
     }
     if (!series.points.empty()) chart.series.push_back(std::move(series));
   };
+  if (breakdown.series > 1) {
+    chart.title += " of " + measurement.subjects[0].name;
+    for (size_t part = 0; part < breakdown.series; ++part) {
+      const std::string& name = breakdown.groups[part];
+      add({name.substr(name.find(',') + 2), part}, 0, figure, part);
+    }
+    return chart;
+  }
   for (size_t subject = 0; subject < measurement.subjects.size(); ++subject)
     add({measurement.subjects[subject].name, subject}, subject, figure);
   if (figure.reference) {
@@ -159,6 +187,30 @@ Chart make_chart(const Measurement& measurement, const Tally& tally, size_t b,
     add({.name = reference.title, .colour = 6, .dashed = true}, 0, reference);
   }
   return chart;
+}
+
+/// The first figure of every subject side by side, by the first breakdown after the top-level one.
+std::string overview_text(const Measurement& measurement, const Tally& tally) {
+  const Figure& figure = measurement.figures[0];
+  const Breakdown& breakdown = measurement.breakdowns[1];
+  Table table{{{""}}};
+  const std::vector<GroupId> groups = categories_of(measurement, tally, 1);
+  for (const GroupId group : groups)
+    table.rows[0].push_back(label_of(breakdown.groups[group.group]));
+  for (size_t subject = 0; subject < measurement.subjects.size(); ++subject) {
+    table.rows.push_back({measurement.subjects[subject].name});
+    for (const GroupId group : groups) {
+      const auto estimate = tally.estimate(subject, group, figure);
+      table.rows.back().push_back(
+          estimate ? format_estimate(Estimate{estimate->value}, figure, false) : "-");
+    }
+  }
+  return fmt::format("\n{}: {}\n{}", breakdown.title, figure.title, table.to_text());
+}
+
+std::string about_intervals(const Measurement& measurement) {
+  return fmt::format("Intervals are 95%, and take only the {} to be independent.",
+                     measurement.units);
 }
 
 }  // namespace
@@ -179,11 +231,10 @@ Json results_json(const Measurement& measurement, const Tally& tally) {
 std::string results_text(const Measurement& measurement, const Tally& tally) {
   std::string text;
   for (const View& view : views_of(measurement, tally)) {
-    text += fmt::format("\n{}\n{}{}", view.title(), view.policy_line(),
-                        view_table(view, view.difference).to_text());
+    text += fmt::format("\n{}\n{}{}", view.title(), view.policy_line(), view_table(view).to_text());
   }
-  return fmt::format("{}\n± is half the 95% interval, from a bootstrap over {}.\n", text,
-                     measurement.resampled);
+  if (measurement.subjects.size() > 2) text += overview_text(measurement, tally);
+  return fmt::format("{}\n{}\n", text, about_intervals(measurement));
 }
 
 std::string results_html(const Measurement& measurement, const Tally& tally,
@@ -196,9 +247,7 @@ std::string results_html(const Measurement& measurement, const Tally& tally,
     body += fmt::format("<p>Move policy of {}: {}.</p>\n", escape_html(name),
                         escape_html(policy->summary));
   }
-  body +=
-      fmt::format("<p>Bars are 95% intervals from a bootstrap over {}, and ± is half of one.</p>\n",
-                  measurement.resampled);
+  body += fmt::format("<p>{}</p>\n", about_intervals(measurement));
   for (size_t b = 0; b < measurement.breakdowns.size(); ++b) {
     std::string charts;
     for (const Figure& figure : measurement.figures) {
@@ -210,7 +259,7 @@ std::string results_html(const Measurement& measurement, const Tally& tally,
       for (const View& view : views_of(measurement, tally)) {
         body += fmt::format("<details{}><summary>{}</summary>{}</details>\n",
                             view.subject == 0 ? " open" : "", escape_html(view.title()),
-                            view_table(view, false).to_html());
+                            view_table(view).to_html());
       }
     } else if (!charts.empty()) {
       body += fmt::format("<h2>{}</h2>\n<section>{}</section>\n",

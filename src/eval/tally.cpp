@@ -1,62 +1,73 @@
 #include "eval/tally.h"
 
 #include <algorithm>
+#include <boost/math/tools/roots.hpp>
 #include <cmath>
-
-#include "util/random.h"
 
 namespace hunch {
 namespace {
 
-/// With a mean of 1.
-int poisson(Random& random) {
-  int count = 0;
-  double product = random.uniform();
-  while (product > 1 / std::numbers::e) {
-    product *= random.uniform();
-    ++count;
-  }
-  return count;
+bool is_share_figure(const Figure& figure) {
+  return figure.unit == Figure::Unit::Percent && figure.transform == nullptr;
 }
 
 }  // namespace
 
+Tally::Tally(size_t subjects, size_t columns, bool one_outcome_a_game)
+    : columns_(columns),
+      one_outcome_a_game_(one_outcome_a_game),
+      largest_(columns),
+      differs_(subjects) {}
+
 void Tally::add_game(std::span<const Observation> observations) {
-  std::map<Key, std::vector<double>> sums;
+  note_values(observations);
+  const size_t width = 2 * columns_;
+  // By group: for each subject in turn, each column's sum and count.
+  std::map<std::pair<size_t, size_t>, std::vector<double>> sums;
+  const auto cell_at = [&](const Key& key) -> Cell& {
+    const auto found = cells_.find(key);
+    return (found != cells_.end() ? found : cells_.emplace(key, Cell{GameSums(width)}).first)
+        ->second;
+  };
   for (const Observation& observation : observations) {
-    for (const GroupId group : observation.groups) {
-      const Key key = {observation.subject, group.breakdown, group.group};
-      ++cells_[key].positions;
-      std::vector<double>& totals = sums[key];
-      totals.resize(2 * observation.values.size());
-      for (size_t column = 0; column < observation.values.size(); ++column) {
+    for (const auto [breakdown, group] : observation.groups) {
+      ++cell_at({observation.subject, breakdown, group}).positions;
+      std::vector<double>& all = sums[{breakdown, group}];
+      all.resize(differs_.size() * width);
+      for (size_t column = 0; column < columns_; ++column) {
         if (std::isnan(observation.values[column])) continue;
-        totals[2 * column] += observation.values[column];
-        ++totals[2 * column + 1];
+        all[observation.subject * width + 2 * column] += observation.values[column];
+        ++all[observation.subject * width + 2 * column + 1];
       }
     }
   }
-
-  Random random(0, games_++);
-  std::array<double, kSamples> weights{1};
-  for (double& weight : std::span(weights).subspan(1)) weight = poisson(random);
-  for (const auto& [key, totals] : sums) {
-    Cell& cell = cells_[key];
-    ++cell.games;
-    cell.totals.resize(totals.size() * kSamples);
-    for (size_t i = 0; i < totals.size(); ++i) {
-      for (size_t sample = 0; sample < kSamples; ++sample)
-        cell.totals[i * kSamples + sample] += totals[i] * weights[sample];
+  std::vector<double> pair(2 * width);
+  for (const auto& [group, all] : sums) {
+    std::ranges::copy(std::span(all).first(width), pair.data() + width);
+    for (size_t subject = 0; subject < differs_.size(); ++subject) {
+      const auto own = std::span(all).subspan(subject * width, width);
+      std::ranges::copy(own, pair.data());
+      Cell& cell = cell_at({subject, group.first, group.second});
+      cell.sums.add(pair);
+      if (std::ranges::max(own) > 0) ++cell.games;
     }
   }
 }
 
-double Tally::Cell::value(const Figure& figure, size_t sample) const {
-  const auto mean = [&](size_t column) {
-    return totals[2 * column * kSamples + sample] / totals[(2 * column + 1) * kSamples + sample];
-  };
-  if (figure.ratio) return mean(figure.column) / mean(*figure.reference);
-  return figure.transform == nullptr ? mean(figure.column) : figure.transform(mean(figure.column));
+void Tally::note_values(std::span<const Observation> observations) {
+  constexpr double kRounding = 1e-9;
+  const Observation* first = nullptr;
+  for (const Observation& observation : observations) {
+    if (observation.subject == 0) first = &observation;
+    for (size_t column = 0; column < columns_; ++column) {
+      const double value = observation.values[column];
+      if (std::isnan(value)) continue;
+      largest_[column] = std::max(largest_[column], value);
+      has_fractions_ = has_fractions_ || value != std::round(value);
+      if (first == nullptr || std::abs(value - first->values[column]) > kRounding)
+        differs_[observation.subject] = true;
+    }
+  }
 }
 
 const Tally::Cell* Tally::find(size_t subject, GroupId group) const {
@@ -74,35 +85,91 @@ uint64_t Tally::games(size_t subject, GroupId group) const {
   return cell == nullptr ? 0 : cell->games;
 }
 
-std::optional<Estimate> Tally::summarize(const Cell& cell,
-                                         const std::function<double(size_t)>& value_of) {
-  Estimate estimate{value_of(0)};
+double Tally::most_of(const Figure& figure) const {
+  // A quantity with no bound is taken to reach somewhat beyond all that was seen of it.
+  constexpr double kBeyond = 1.5;
+  if (is_share_figure(figure)) return 1;
+  const double seen =
+      std::max(largest_[figure.column], largest_[figure.reference.value_or(figure.column)]);
+  return std::max(1.0, seen <= 1 ? 1 : kBeyond * seen);
+}
+
+std::optional<Estimate> Tally::mean(const Cell& cell, const MeanOf& of) const {
+  const double value = cell.sums.value(of);
+  if (!std::isfinite(value)) return std::nullopt;
+  return Estimate{value, cell.sums.interval(of, one_outcome_a_game_)};
+}
+
+/// By Fieller's method: the interval holds each ratio r for which `above` less r times the
+/// reference could be zero.
+std::optional<Estimate> Tally::ratio(const Cell& cell, const MeanOf& above,
+                                     const Figure& figure) const {
+  Estimate estimate{cell.sums.value(above) / cell.sums.value({{{*figure.reference, 1}}})};
   if (!std::isfinite(estimate.value)) return std::nullopt;
-  std::vector<double> values;
-  for (size_t sample = 1; sample < kSamples; ++sample) {
-    if (const double value = value_of(sample); std::isfinite(value)) values.push_back(value);
-  }
-  if (cell.games < 2 || values.empty()) return estimate;
-  std::ranges::sort(values);
-  const size_t tail = values.size() / 40;
-  estimate.interval = {values[tail], values[values.size() - 1 - tail]};
+  const auto excess = [&](double r) {
+    MeanOf rest = above;
+    rest.terms.push_back({*figure.reference, -r});
+    if (rest.range) rest.range->first = -std::max(r, 0.0) * most_of(figure);
+    return cell.sums.interval(rest, one_outcome_a_game_);
+  };
+  if (!excess(estimate.value)) return estimate;
+  const auto bound = [&](double sign) {
+    constexpr double kFar = 1e4;
+    const auto gap = [&](double r) { return sign > 0 ? excess(r)->second : -excess(r)->first; };
+    const double far = estimate.value + sign * kFar;
+    if (gap(estimate.value) <= 0) return estimate.value;
+    if (gap(far) >= 0) return sign * HUGE_VAL;
+    const auto is_close = [](double low, double high) { return high - low < 1e-9; };
+    return boost::math::tools::bisect(gap, std::min(estimate.value, far),
+                                      std::max(estimate.value, far), is_close)
+        .first;
+  };
+  estimate.interval = {bound(-1), bound(1)};
   return estimate;
 }
 
 std::optional<Estimate> Tally::estimate(size_t subject, GroupId group, const Figure& figure) const {
   const Cell* cell = find(subject, group);
   if (cell == nullptr) return std::nullopt;
-  return summarize(*cell, [&](size_t sample) { return cell->value(figure, sample); });
+  const MeanOf own = {{{figure.column, 1}}, std::pair{0.0, most_of(figure)}};
+  auto estimate = figure.ratio ? ratio(*cell, own, figure) : mean(*cell, own);
+  if (!estimate) return estimate;
+  const auto shown = [&](double value) {
+    value = std::clamp(value, 0.0, is_share_figure(figure) ? 1 : HUGE_VAL);
+    return figure.transform == nullptr ? value : figure.transform(value);
+  };
+  estimate->value = shown(estimate->value);
+  if (auto& ends = estimate->interval)
+    ends = std::minmax({shown(ends->first), shown(ends->second)});
+  return estimate;
 }
 
 std::optional<Estimate> Tally::difference(size_t subject, GroupId group,
                                           const Figure& figure) const {
-  const Cell* cell = find(subject, group);
-  const Cell* first = find(0, group);
-  if (cell == nullptr || first == nullptr) return std::nullopt;
-  return summarize(*cell, [&](size_t sample) {
-    return cell->value(figure, sample) - first->value(figure, sample);
-  });
+  const auto own = estimate(subject, group, figure);
+  const auto first = estimate(0, group, figure);
+  if (!own || !first) return std::nullopt;
+  const Cell& cell = *find(subject, group);
+  MeanOf gap = {{{figure.column, 1}, {columns_ + figure.column, -1}}};
+  if (is_share_figure(figure)) gap.range = {-1, 1};
+  for (MeanOf::Term& term : gap.terms) {
+    // The transform is taken to be straight around each mean.
+    constexpr double kStep = 1e-6;
+    const double at = cell.sums.value({{{term.quantity, 1}}});
+    if (figure.transform != nullptr)
+      term.weight *= (figure.transform(at + kStep) - figure.transform(at)) / kStep;
+  }
+  const auto linear = figure.ratio ? ratio(cell, gap, figure) : mean(cell, gap);
+  Estimate result{own->value - first->value};
+  if (!linear || !linear->interval) return result;
+  // Two subjects with the same numbers at every position are the same model.
+  const bool same = !differs_[subject] && has_fractions_;
+  const double limit = figure.unit == Figure::Unit::Percent ? 1 : HUGE_VAL;
+  const auto moved = [&](double end) {
+    return std::clamp(result.value + (same ? 0 : end - linear->value), -limit, limit);
+  };
+  result.interval = {moved(linear->interval->first), moved(linear->interval->second)};
+  return result;
 }
 
 }  // namespace hunch

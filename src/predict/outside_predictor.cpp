@@ -1,5 +1,6 @@
 #include "predict/outside_predictor.h"
 
+#include <future>
 #include <mutex>
 
 #include "predict/protocol.h"
@@ -20,30 +21,35 @@ class OutsidePredictor : public Predictor {
   std::string name() const override { return command_; }
   std::optional<MovePolicy> move_policy() const override { return std::nullopt; }
 
+  /// All the questions are sent without waiting for an answer, so that the program can batch them.
   void predict(std::span<const Query> queries, std::span<Prediction> predictions) const override {
+    std::string lines;
+    for (const Query& query : queries)
+      lines += (lines.empty() ? "" : "\n") + to_text(write_request(*query.game, query.context));
+    if (queries.empty()) return;
+    const std::scoped_lock lock(mutex_);
+    if (!failure_.empty()) throw Error(failure_);
+    // A program may stop reading until its answers have been read. If it has exited, the reading
+    // tells.
+    const auto writing = std::async(std::launch::async, [&] { process_.write_line(lines); });
     for (size_t i = 0; i < queries.size(); ++i) {
-      const Game& game = *queries[i].game;
+      const Position& position = queries[i].game->position();
       try {
-        predictions[i] =
-            read_prediction(game.position(),
-                            parse_json(exchange(to_text(write_request(game, queries[i].context)))));
+        predictions[i] = read_prediction(position, parse_json(process_.read_line(kTimeoutSeconds)));
       } catch (const std::exception& error) {
-        fail("the program {} failed on {}: {}", quote(command_), game.position().fen(),
-             error.what());
+        process_.hang_up();
+        failure_ = fmt::format("the program {} failed on {}: {}", quote(command_), position.fen(),
+                               error.what());
+        throw Error(failure_);
       }
     }
   }
 
  private:
-  std::string exchange(std::string_view line) const {
-    const std::scoped_lock lock(mutex_);
-    process_.write_line(line);
-    return process_.read_line(kTimeoutSeconds);
-  }
-
   std::string command_;
   mutable std::mutex mutex_;
   mutable Process process_;
+  mutable std::string failure_;
 };
 
 }  // namespace

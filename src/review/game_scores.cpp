@@ -56,7 +56,8 @@ std::vector<bool> GameScores::look(Searches& searches) {
   return current;
 }
 
-/// The game's course shows what the judge overlooked in a position. False if that cannot be told yet.
+/// The game's course shows what the judge overlooked in a position. False if that cannot be told
+/// yet.
 bool GameScores::correct_overlooked(Searches& searches, size_t ply) {
   if (std::min(efforts_[ply], efforts_[ply + 1]) < Effort::Close) return true;
   ScoredLine& line = lines_[ply];
@@ -64,7 +65,8 @@ bool GameScores::correct_overlooked(Searches& searches, size_t ply) {
   if (!given_[ply] && loss_between(line.score, score_of_move(ply)) <= -kMistakeDrop)
     line = line_of_move(ply);
   if (line.moves[0] != moves_[ply] || by_scores(ply) == Judgement::None) return true;
-  // Its own move has turned out badly. Either another was better, or all were worse than they seemed.
+  // Its own move has turned out badly. Either another was better, or all were worse than they
+  // seemed.
   line.score = given_[ply].value_or(score_of_move(ply));
   if (count_moves(parts_[ply].position(), 2) < 2) return true;
   auto other = searches.look({parts_[ply], Effort::Close, moves_[ply]});

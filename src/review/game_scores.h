@@ -29,6 +29,7 @@ class GameScores {
   /// None until it is confirmed.
   Judgement judgement(size_t ply) const { return settled_[ply] ? seeming(ply) : Judgement::None; }
 
+  bool is_settled(size_t ply) const { return settled_[ply]; }
   double share_settled() const;
   bool has_given_scores() const;
   /// Whether no score after a move is a model's guess.

@@ -25,11 +25,7 @@ double worth_studying(const Insight& before, const Verdict& verdict) {
   const bool avoided = played.p_stronger < std::min(0.5, kRarer * played.p) &&
                        rounded(played.p_stronger) < rounded(played.p);
   if (verdict.judgement < Judgement::Mistake || !avoided) return 0;
-  double do_better = 0;
-  for (const Candidate& other : before.candidates) {
-    if (loss_between(before.score, other.score) < verdict.loss / 2) do_better += other.p_stronger;
-  }
-  return verdict.loss * (1 - played.p_stronger) * (0.25 + do_better);
+  return verdict.loss * (1 - played.p_stronger) * (0.25 + before.candidates[0].p_stronger);
 }
 
 /// The %eval of each position, for the side to move. Those that Hunch wrote itself may be a glance,
@@ -108,12 +104,9 @@ void GameReview::gather() {
   const bool marked = scores_.settle(searches_);
   if (!scores_.has_scores()) return;
   insights_.clear();
-  double complete = 0;
   for (size_t ply = 0; ply <= plies_; ++ply) {
     Insight& insight = insights_.emplace_back(habits_[ply], scores_.line(ply));
     if (ply < plies_) insight.add_played(scores_.line_of_move(ply));
-    const bool costly = ply < plies_ && scores_.judgement(ply) >= Judgement::Mistake;
-    if (marked && insight.add_alternatives(searches_, scores_.part(ply), costly)) ++complete;
   }
   verdicts_.clear();
   for (size_t ply = 0; ply < plies_; ++ply) {
@@ -123,8 +116,19 @@ void GameReview::gather() {
     if (marked || verdicts_[ply].judgement != Judgement::None)
       explain(verdicts_[ply], before, after, searches_.judge().is_engine());
   }
+
+  if (!marked) searches_.make_spare_from_here();
+  const std::vector<size_t> close = marked ? worth_a_close_look() : std::vector<size_t>();
+  double complete = 0;
+  for (size_t ply = 0; ply <= plies_; ++ply) {
+    const bool costly = ply < plies_ && verdicts_[ply].judgement >= Judgement::Mistake;
+    if (!marked && (costly || !scores_.is_settled(std::min(ply, plies_ - 1)))) continue;
+    if (insights_[ply].add_alternatives(searches_, scores_.part(ply),
+                                        std::ranges::count(close, ply) > 0))
+      ++complete;
+  }
   const double share_complete = complete / static_cast<double>(plies_ + 1);
-  finished_ = share_complete == 1;
+  finished_ = marked && share_complete == 1;
   progress_ =
       std::max(progress_, 0.6 * std::pow(scores_.share_settled(), 4) + 0.39 * share_complete);
 }
@@ -211,6 +215,22 @@ std::vector<size_t> GameReview::lessons() const {
   for (const auto& [worth, ply] : ranked) {
     if (taken[mover(ply)]++ < kLessonsForEachSide) plies.push_back(ply);
   }
+  return plies;
+}
+
+/// The lessons, and then the costliest of the other errors, so that a wild game takes little
+/// longer.
+std::vector<size_t> GameReview::worth_a_close_look() const {
+  constexpr size_t kMost = 8;
+  std::vector<size_t> plies = lessons();
+  std::vector<size_t> others;
+  for (size_t ply = 0; ply < plies_; ++ply) {
+    if (verdicts_[ply].judgement >= Judgement::Mistake && std::ranges::count(plies, ply) == 0)
+      others.push_back(ply);
+  }
+  std::ranges::stable_sort(others, std::greater(), [&](size_t ply) { return verdicts_[ply].loss; });
+  plies.insert(plies.end(), others.begin(), others.end());
+  plies.resize(std::min(plies.size(), kMost));
   return plies;
 }
 

@@ -42,6 +42,7 @@ class GameReview {
   void gather();
   Json write_player(Color color, const Json& moves) const;
   std::vector<size_t> lessons() const;
+  std::vector<size_t> worth_a_close_look() const;
 
   const Predictor& human_;
   PgnGame pgn_;

@@ -1,5 +1,6 @@
 #include "review/searches.h"
 
+#include <atomic>
 #include <unordered_set>
 
 #include "chess/movegen.h"
@@ -57,9 +58,11 @@ std::optional<ScoredLine> Searches::look(const Search& search) {
 }
 
 double Searches::ask(const ForEach& for_each, double budget) {
+  std::vector<Search> wanted = std::exchange(wanted_, {});
+  const auto spare = std::span(wanted).subspan(std::exchange(urgent_, {}).value_or(wanted.size()));
   std::vector<Search> batch;
   std::unordered_set<uint64_t> keys;
-  for (Search& search : std::exchange(wanted_, {})) {
+  for (Search& search : std::span(wanted).first(wanted.size() - spare.size())) {
     if (budget <= 0) break;
     if (!keys.insert(search.key()).second) continue;
     budget -= search.share();
@@ -67,8 +70,14 @@ double Searches::ask(const ForEach& for_each, double budget) {
   }
   // The longest go first, so that the threads end together.
   std::ranges::stable_sort(batch, std::greater(), &Search::effort);
+  const size_t urgent = batch.size();
+  std::ranges::move(spare, std::back_inserter(batch));
+  std::atomic<size_t> running = urgent;
   std::vector<std::optional<ScoredLine>> lines(batch.size());
-  for_each(batch.size(), [&](size_t i) { lines[i] = judge_.answer(batch[i]); });
+  for_each(batch.size(), [&](size_t i) {
+    if (running > 0) lines[i] = judge_.answer(batch[i]);
+    if (i < urgent) --running;
+  });
   double answered = 0;
   for (size_t i = 0; i < batch.size(); ++i) {
     if (!lines[i]) continue;

@@ -31,6 +31,10 @@ class Searches {
   /// not hold there, the search goes deeper.
   std::optional<ScoredLine> look(const Search& search);
 
+  /// What look() lacks from now until the next ask() is searched only by threads that would
+  /// otherwise wait for the rest.
+  void make_spare_from_here() { urgent_ = wanted_.size(); }
+
   /// Asks the judge what look() has lacked, in that order, until the searches' shares add up to
   /// `budget`. Returns the sum of those that were answered.
   double ask(const ForEach& for_each, double budget);
@@ -41,6 +45,7 @@ class Searches {
   const Judge& judge_;
   std::unordered_map<uint64_t, ScoredLine> answers_;
   std::vector<Search> wanted_;
+  std::optional<size_t> urgent_;  ///< How many of those are not spare.
 };
 
 }  // namespace hunch

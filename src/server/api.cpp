@@ -112,6 +112,7 @@ void Api::add_routes() {
              {"games", quick(&Service::games)},
              {"review", slow(reviews_, &Service::review)},
              {"explore", slow(explorations_, &Service::explore)},
+             {"difficulty", slow(explorations_, &Service::difficulty)},
              {"lichess", {&reviews_, [this](const Json& request, const Call&) {
                             return fetch_from_lichess(request);
                           }}}};

@@ -54,6 +54,7 @@ struct Service {
   Json games(const Json& request) const;
   /// Of games that were fetched for `owner`, who may be nobody.
   Json list_games(std::string pgn, std::string owner) const;
+  Json difficulty(const Json& request, const ForEach& for_each) const;
   // These two give null if the judge's answers have yet to come from outside.
   Json review(const Json& request, const ForEach& for_each) const;
   Json explore(const Json& json, const ForEach& for_each) const;

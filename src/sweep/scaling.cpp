@@ -18,7 +18,7 @@
 namespace hunch {
 namespace {
 
-constexpr int kResamples = 400;
+constexpr int kRefits = 400;
 constexpr double kLeastExponent = 0.01;
 constexpr double kMostExponent = 2;
 
@@ -29,23 +29,9 @@ size_t distinct(std::span<const T> items, double T::* member) {
   return values.size();
 }
 
-/// Resamples the items with replacement many times, and returns the result of `fit` for each
-/// resample that has one.
-template <class T>
-auto bootstrap(std::span<const T> items, const auto& fit) {
-  std::vector<typename decltype(fit(items))::value_type> fits;
-  Random random(0);
-  std::vector<T> drawn(items.size());
-  for (int tries = 0; tries < 10 * kResamples && std::ssize(fits) < kResamples; ++tries) {
-    for (T& item : drawn) item = items[random.below(static_cast<int>(items.size()))];
-    if (const auto found = fit(std::span<const T>(drawn))) fits.push_back(*found);
-  }
-  return fits;
-}
-
 Estimate with_percentiles(double value, std::vector<double> samples) {
   std::erase_if(samples, [](double sample) { return !std::isfinite(sample); });
-  if (samples.size() < kResamples / 2) return {value};
+  if (samples.size() < kRefits / 2) return {value};
   std::ranges::sort(samples);
   const size_t tail = samples.size() / 40;
   return {value, std::pair{samples[tail], samples[samples.size() - 1 - tail]}};
@@ -134,6 +120,25 @@ std::optional<JointLaw> joint_law(std::span<const ScalingRun> runs) {
   return law;
 }
 
+/// Fits to runs that are made up from `law`, with noise like that of the real ones, whose mean
+/// relative error is `error`. Few runs leave the noise itself uncertain, so it is drawn each time.
+std::vector<JointLaw> refits(std::span<const ScalingRun> runs, const JointLaw& law, double error) {
+  constexpr size_t kFitted = 5;
+  Random random(0);
+  std::vector<JointLaw> fits;
+  std::vector<ScalingRun> made(runs.begin(), runs.end());
+  for (int fit = 0; fit < kRefits; ++fit) {
+    double chi_square = 0;
+    for (size_t i = kFitted; i < runs.size(); ++i) chi_square += std::pow(random.normal(), 2);
+    const double noise = error * std::sqrt(static_cast<double>(runs.size()) / chi_square);
+    for (ScalingRun& run : made)
+      run.loss = law.loss(run.parameters, run.positions) *
+                 std::exp(std::min(noise, 1.0) * random.normal());
+    fits.push_back(*joint_law(made));
+  }
+  return fits;
+}
+
 /// The squared standard error of the mean.
 double uncertainty(std::span<const double> values) {
   return boost::math::statistics::sample_variance(values.begin(), values.end()) /
@@ -155,10 +160,16 @@ double PowerLaw::at(double x) const { return coefficient * std::pow(x, -exponent
 std::optional<PowerLaw> fit_power_law(std::span<const Point> points) {
   std::optional<PowerLaw> law = straight_line(points);
   if (!law || points.size() < 4) return law;
-  std::vector<double> exponents;
-  for (const PowerLaw& again : bootstrap(points, straight_line))
-    exponents.push_back(again.exponent.value);
-  law->exponent = with_percentiles(law->exponent.value, exponents);
+  std::vector<double> xs;
+  double squares = 0;
+  for (const Point& point : points) {
+    xs.push_back(std::log(point.x));
+    squares += std::pow(std::log(point.y / law->at(point.x)), 2);
+  }
+  const auto count = static_cast<double>(points.size());
+  law->exponent = with_margin(
+      law->exponent.value, squares / (count - 2) / (count * boost::math::statistics::variance(xs)),
+      count - 2);
   return law;
 }
 
@@ -176,8 +187,8 @@ std::optional<ScalingRun> JointLaw::best_for(double flops) const {
 }
 
 Estimate JointFit::estimate(const std::function<double(const JointLaw&)>& figure) const {
-  std::vector<double> samples(resampled.size());
-  std::ranges::transform(resampled, samples.begin(), figure);
+  std::vector<double> samples(refitted.size());
+  std::ranges::transform(refitted, samples.begin(), figure);
   return with_percentiles(figure(law), samples);
 }
 
@@ -188,7 +199,7 @@ std::optional<JointFit> fit_joint_law(std::span<const ScalingRun> runs) {
   const auto [least, most] = std::minmax(law->alpha, law->beta);
   const bool degenerate =
       law->a <= 0 || law->b <= 0 || least < 1.02 * kLeastExponent || most > kMostExponent / 1.02;
-  return JointFit{*law, bootstrap(runs, joint_law), error, degenerate};
+  return JointFit{*law, refits(runs, *law, error), error, degenerate};
 }
 
 std::vector<ScalingRun> frontier(std::vector<ScalingRun> runs) {

@@ -25,8 +25,8 @@ struct PowerLaw {
   double at(double x) const;
 };
 
-/// By least squares on both logarithms. Nothing without two different x. The interval holds 95% of
-/// the fits to resampled points, and takes four or more.
+/// By least squares on both logarithms. Nothing without two different x. The interval is
+/// Student's, and takes four or more.
 std::optional<PowerLaw> fit_power_law(std::span<const Point> points);
 
 /// loss = e + a / parameters^alpha + b / positions^beta, as Hoffmann et al. (2022) have it.
@@ -47,8 +47,8 @@ struct JointLaw {
 
 struct JointFit {
   JointLaw law;
-  std::vector<JointLaw> resampled;
-  double error;  ///< The root of the mean squared relative error.
+  std::vector<JointLaw> refitted;  ///< To made-up runs with the same noise.
+  double error;                    ///< The root of the mean squared relative error.
   /// An exponent ended at the edge of the range that is tried, or a term vanished.
   bool degenerate;
 

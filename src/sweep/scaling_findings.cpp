@@ -68,8 +68,7 @@ class ScalingReport {
     findings_.json["compute"] = add_fit("compute, on the frontier", best,
                                         {"fit to the frontier", kPalette.size() - 1}, chart);
     findings_.charts.emplace_back("compute", std::move(chart));
-    findings_.tables.emplace_back("Power laws, loss = c / x^exponent, with 95% bootstrap intervals",
-                                  powers_);
+    findings_.tables.emplace_back("Power laws, loss = c / x^exponent, with 95% intervals", powers_);
   }
 
   void add_joint_law(std::vector<double> budgets) {

@@ -27,12 +27,11 @@ void check_order(const RunConfig& config) {
     fail("data.{} needs a budget in steps or epochs",
          data.single_pass ? "single_pass" : "curriculum");
   }
-  if (data.single_pass &&
-      (data.balance_ratings > 0 || data.oversample > 1 || data.opening_keep < 1 ||
-       data.fixed_plies > 0 || !data.filter.player.empty())) {
+  if (data.single_pass && (data.balance_ratings > 0 || data.oversample > 1 ||
+                           data.fixed_plies > 0 || !data.filter.player.empty())) {
     fail(
         "data.single_pass does not go with settings that draw some positions in place of others: "
-        "balance_ratings, oversample, opening_keep, fixed_plies and filter.player");
+        "balance_ratings, oversample, fixed_plies and filter.player");
   }
 }
 
@@ -75,6 +74,7 @@ RunConfig resolve_config(const Json& preset) {
   if (train.branch_step > 0 && train.steps <= train.branch_step)
     fail("a branch's budget is in steps, and must be above the {} it began with",
          train.branch_step);
+  if (config.data.single_pass) config.data.opening_keep = 1;
   check_order(config);
   settle_precision(train);
 

@@ -54,12 +54,13 @@ double peak_rate() {
 }  // namespace
 
 int native_slice(const RunConfig& config, const Encoder& encoder) {
-  // Smaller slices stay in the cache better, but each pays for reading
-  // the weights and their gradients. This was the best balance for `hunch`.
-  constexpr double kFloatsKept = 12 << 20;
+  // Smaller slices stay in the cache better, but each pays for reading the weights and their
+  // gradients.
+  const Graph graph = build_network(config.model, encoder);
+  const auto kept = std::clamp<int64_t>(3 * graph.parameter_count(), 2 << 20, 12 << 20);
   constexpr double kLeast = 4;
-  const double floats = kept_floats(build_network(config.model, encoder), encoder);
-  auto size = static_cast<int>(std::max(kLeast, kFloatsKept / floats));
+  auto size =
+      static_cast<int>(std::max(kLeast, static_cast<double>(kept) / kept_floats(graph, encoder)));
   while (config.train.micro_batch % size != 0) --size;
   return size;
 }

@@ -10,7 +10,7 @@
 #include "train/request.h"
 #include "train/run/branch.h"
 #include "train/run/checkpoint.h"
-#include "train/run/run_folder.h"
+#include "train/run/metrics_log.h"
 #include "train/start.h"
 #include "train/validator.h"
 #include "util/os/system.h"
@@ -149,9 +149,7 @@ class Trainer {
     if (!ranks_.writes()) return;
     data_.keep_copies();
     folder_.start();
-    // Lines after the checkpoint describe steps that are about to be taken again.
-    log_.emplace(folder_.metrics(), File::Mode::Append);
-    log_->truncate(std::min(log_->size(), state_.metrics_bytes));
+    log_.emplace(folder_, state_.metrics_bytes);
 
     note(
         fmt::format("{} parameters in {} on {}; {} positions from {} games, and {} games "
@@ -286,7 +284,7 @@ class Trainer {
     window_ = {};
     if (const Json found = validating ? validate() : Json::object(); !found.empty())
       line["validation"] = found;
-    if (log_) log_->write(to_text(line) + '\n');
+    if (log_) log_->add(line);
   }
 
   Json validate() {
@@ -350,8 +348,7 @@ class Trainer {
     model_.weights = best_.empty() ? learner_.averaged_weights() : best_;
     model_.training = describe();
     if (state_.step > saved_step_) {
-      log_->sync();
-      state_.metrics_bytes = log_->size();
+      state_.metrics_bytes = log_->sync();
       Checkpoint checkpoint{state_, learner_.state()};
       if (labels_) checkpoint.labels = labels_->state();
       for (const auto& [name, tensor] : best_)
@@ -394,7 +391,7 @@ class Trainer {
   Tensors best_;  ///< With patience: the weights with the lowest validation loss.
   int64_t resumed_step_ = -1;
   int64_t saved_step_ = 0;
-  std::optional<File> log_;
+  std::optional<MetricsLog> log_;
   Window window_;
   std::string status_;
 };

@@ -112,4 +112,9 @@ std::string format_date(int64_t time) {
                      static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
 }
 
+std::string format_time(int64_t time) {
+  const int64_t seconds = (time % kSecondsPerDay + kSecondsPerDay) % kSecondsPerDay;
+  return fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
 }  // namespace hunch

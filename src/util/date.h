@@ -21,5 +21,7 @@ std::optional<DateSpan> parse_date(std::string_view text);
 
 /// As 2013-01-31.
 std::string format_date(int64_t time);
+/// The time of day, as 23:59:07.
+std::string format_time(int64_t time);
 
 }  // namespace hunch

@@ -14,5 +14,6 @@ struct EmbeddedFile {
 std::span<const EmbeddedFile> embedded_presets();
 std::span<const EmbeddedFile> embedded_models();
 std::span<const EmbeddedFile> embedded_openings();
+std::span<const EmbeddedFile> embedded_difficulty();
 
 }  // namespace hunch

@@ -35,6 +35,14 @@ def test_openings_are_paired_and_the_games_are_real(hunch, tmp_path):
     assert "--overwrite" in hunch.error(*match, "--pgn", tmp_path / "games.pgn")
 
 
+def test_games_that_repeat_do_not_narrow_the_interval(hunch, tmp_path):
+    book = tmp_path / "book.epd"
+    book.write_text("4k3/pppp4/8/8/8/8/PPPP4/R3K3 w - -\n")
+    match = ["eval", "match", "--model", "strong", "--opponent", "strong", "--openings", book]
+    once, often = (hunch.json(*match, "--games", games) for games in (2, 8))
+    assert (once["repeated"], often["repeated"]) == (0, 6) and once["elo_ci95"] == often["elo_ci95"]
+
+
 def test_a_match_names_the_openings_that_it_makes(hunch):
     match = ["eval", "match", "--opponent", "random", "--games", 2]
     assert "Openings: 1 of 8 plies, played by human (" in hunch.run(*match).stdout

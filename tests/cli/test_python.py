@@ -4,7 +4,9 @@ import doctest
 import gc
 import importlib
 import os
+import shlex
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -86,6 +88,26 @@ def test_a_review_can_be_judged_by_an_engine_that_the_caller_runs(api, hunch, st
     assert reply["answer"]["games"] == [expected]
     with pytest.raises(api.Error, match="no search '7'"):
         model.call("relay", {**turn, "searches": [{"id": "7", "output": ""}]})
+
+
+def test_a_network_is_served_in_batches(api, hunch, pgn, tmp_path):
+    # It likes a move by the square that it goes to, and logs the size of each batch.
+    script = (
+        "import hunch, sys\n"
+        "def logits_of(batch):\n"
+        "    print(batch['move_owner'].max() + 1, file=open(sys.argv[1], 'a'))\n"
+        "    return batch['move_to'] % 64 / 8\n"
+        "hunch.serve(logits_of, size=int(sys.argv[2]))\n"
+    )
+    environment = {**os.environ, "PYTHONPATH": str(Path(api.__file__).parents[1])}
+    reports = []
+    for size in ["1", "256"]:
+        model = "exec:" + shlex.join([sys.executable, "-c", script, str(tmp_path / size), size])
+        flags = ["--positions", 200, "--threads", 1, "--model", model]
+        reports.append(hunch.json("eval", "moves", pgn, *flags, env=environment)["all"])
+    assert reports[0] == reports[1]
+    sizes = list(map(int, (tmp_path / "256").read_text().split()))
+    assert sum(sizes) == 200 and max(sizes) > 1
 
 
 def test_encoding_is_that_of_the_program(api, hunch):

@@ -73,16 +73,16 @@ TEST(Finishing, OnlyABeginnerStalemates) {
 TEST(Elo, FitsOneRatingToSeveralLevels) {
   const EloFit even = fit_elo({{{1500, 400, 200}}});
   EXPECT_NEAR(even.elo, 1500, 1e-6);
-  // The normal approximation: 1.96 x 400 / ln 10 x 2 / sqrt(400).
-  EXPECT_NEAR(*even.high - even.elo, 34.05, 0.1);
-  EXPECT_NEAR(even.elo - *even.low, 34.05, 0.1);
+  // The normal approximation: (1.96 x 2 / sqrt(400) + 2 / 400) x 400 / ln 10, with half a point.
+  EXPECT_NEAR(*even.high - even.elo, 34.85, 0.1);
+  EXPECT_NEAR(even.elo - *even.low, 34.85, 0.1);
   EXPECT_NEAR(fit_elo({{{1400, 110, 100}, {1800, 50, 25}, {2200, 220, 20}}}).elo, 1800, 1e-6);
 }
 
 TEST(Elo, APerfectScoreGivesABound) {
   const EloFit won = fit_elo({{{1000, 100, 100}}});
   EXPECT_FALSE(won.high);
-  EXPECT_EQ(won.low, won.elo);
+  EXPECT_LT(won.low, won.elo);
   EXPECT_NEAR(std::pow(expected_score(won.elo - 1000), 100), 0.05, 1e-6);
   const EloFit lost = fit_elo({{{1000, 100, 0}}});
   EXPECT_FALSE(lost.low);

@@ -21,17 +21,17 @@ double normal_half_width(const std::vector<double>& values) {
          std::sqrt(boost::math::statistics::variance(values) / static_cast<double>(values.size()));
 }
 
-TEST(Bootstrap, ResamplesGamesAndPairsSubjects) {
+TEST(Intervals, GoByGamesAndPairSubjects) {
   // Each group is an independent trial.
   constexpr size_t kGroups = 50;
   Random random(11);
-  Tally tally;
+  Tally tally(2, 1);
   std::array<std::vector<double>, kGroups> values;
   std::array<std::vector<double>, kGroups> gains;
   for (int game = 0; game < 400; ++game) {
     std::vector<Observation> observations;
     for (size_t group = 0; group < kGroups; ++group) {
-      const double value = values[group].emplace_back(random.normal());
+      const double value = values[group].emplace_back(10 + random.normal());
       const double gain = gains[group].emplace_back(1 + 0.1 * random.normal());
       // Within a game all positions agree, so four of them tell no more than one.
       observations.insert(observations.end(), 4, {0, {value}, {{0, group}}});
@@ -46,23 +46,21 @@ TEST(Bootstrap, ResamplesGamesAndPairsSubjects) {
   for (size_t group = 0; group < kGroups; ++group) {
     const auto estimate = tally.estimate(0, {0, group}, mean_figure());
     const auto difference = tally.difference(1, {0, group}, mean_figure());
-    // These are the same sums in another order: 1,600 additions that each round by 1.1e-16.
-    EXPECT_NEAR(estimate->value, boost::math::statistics::mean(values[group]), 2e-13);
-    EXPECT_NEAR(difference->value, boost::math::statistics::mean(gains[group]), 2e-13);
+    // These are the same sums in another order: 1,600 additions that each round by 1.1e-15.
+    EXPECT_NEAR(estimate->value, boost::math::statistics::mean(values[group]), 2e-12);
+    EXPECT_NEAR(difference->value, boost::math::statistics::mean(gains[group]), 2e-12);
     width_ratio += half_width(estimate) / normal_half_width(values[group]) / kGroups;
     paired_width_ratio += half_width(difference) / normal_half_width(gains[group]) / kGroups;
   }
-  // The 2.5% quantile of 1,000 resamples has a standard error of sqrt(0.025 * 0.975 / 1000) over
-  // the normal density of 0.058, which is 0.085 sigma. That is 3.1% of a half width, which averages
-  // two ends, and 0.43% over 50 groups. This allows three of those, and 0.5% because the 26th of
-  // 1,000 lies at 1.95 sigma. A 94% interval would be 4% too narrow.
-  constexpr double kWidthTolerance = 3 * 0.0043 + 0.005;
-  EXPECT_NEAR(width_ratio, 1, kWidthTolerance);
-  EXPECT_NEAR(paired_width_ratio, 1, kWidthTolerance);
+  // Student's t for 400 games is 0.4% wider, with the sample's variance. A value that may have been
+  // missed adds a little more to a mean, and nothing to a difference.
+  EXPECT_NEAR(paired_width_ratio, 1.004, 0.001);
+  EXPECT_GT(width_ratio, 1.004);
+  EXPECT_LT(width_ratio, 1.1);
 }
 
-TEST(Bootstrap, LeavesOutWhatDoesNotApply) {
-  Tally tally;
+TEST(Intervals, LeavesOutWhatDoesNotApply) {
+  Tally tally(1, 2);
   tally.add_game({{{0, {2, NAN}, {kAll}}, {0, {NAN, NAN}, {kAll}}, {0, {4, NAN}, {kAll}}}});
   EXPECT_EQ(tally.estimate(0, kAll, mean_figure())->value, 3);
   EXPECT_FALSE(tally.estimate(0, kAll, mean_figure())->interval);

@@ -1,9 +1,9 @@
 // Files of weights: ours, lc0's and PyTorch's.
 #include "convert/import.h"
-#include "convert/protobuf.h"
 #include "fuzz.h"
 #include "model/squares/settings.h"
 #include "play/policy.h"
+#include "util/io/protobuf.h"
 
 namespace hunch::fuzz {
 namespace {

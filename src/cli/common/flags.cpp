@@ -28,6 +28,8 @@ void add_request_flag(CLI::App& command, Json& request, const std::string& key,
       flag, [&request, key](const T& value) { request[key] = value; }, help);
 }
 
+}  // namespace
+
 std::vector<int> read_ratings(std::string text) {
   // A comma after one digit parts the thousands.
   if (text.size() == 5 && text[1] == ',') text.erase(1, 1);
@@ -40,8 +42,6 @@ std::vector<int> read_ratings(std::string text) {
   }
   return ratings;
 }
-
-}  // namespace
 
 CLI::Validator within(Range range) {
   const auto check = [range](const std::string& text) -> std::string {
@@ -95,10 +95,14 @@ void add_precision_flag(CLI::App& command, PredictorOptions& options) {
       "--device", use_device, "cpu (the default), or cuda or cuda:N, which run in f16");
 }
 
-void add_request_flags(CLI::App& command, Json& request) {
+void add_line_flags(CLI::App& command, Json& request) {
   add_request_flag<std::string>(command, request, "fen", "The position (default: the start)");
   add_request_flag<std::string>(command, request, "moves",
                                 "Moves played from there, in SAN or UCI: \"e4 e5\"");
+}
+
+void add_request_flags(CLI::App& command, Json& request) {
+  add_line_flags(command, request);
   const auto set_ratings = [&request](const std::string& text) {
     const std::vector<int> ratings = read_ratings(text);
     request["elo"] = ratings.size() == 1 ? Json(ratings[0]) : Json(ratings);

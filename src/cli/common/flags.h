@@ -30,6 +30,9 @@ CLI::Validator within(Range range);
 /// A transform that accepts `names`, which are in lower case, in any case.
 CLI::Validator one_of(const std::vector<std::string_view>& names);
 
+/// One rating, or several between commas.
+std::vector<int> read_ratings(std::string text);
+
 void add_json_flag(CLI::App& command, bool& json);
 void add_threads_flag(CLI::App& command, int& threads);
 /// --precision and --device.
@@ -38,6 +41,9 @@ void add_model_flag(CLI::App& command, std::string& model);
 /// --model, --precision, --device and --result.
 void add_model_flags(CLI::App& command, ModelChoice& choice);
 void add_sampling_flags(CLI::App& command, Sampling& sampling, std::optional<uint64_t>& seed);
+
+/// --fen and --moves, as keys of `request`.
+void add_line_flags(CLI::App& command, Json& request);
 
 /// The position and its context. `request` gets them as a line of `predict --batch` has them.
 void add_request_flags(CLI::App& command, Json& request);

@@ -12,6 +12,9 @@
 namespace hunch {
 namespace {
 
+constexpr int kLowestTold = 1;
+constexpr size_t kMostTold = 32;
+
 struct EvalFlags {
   PositionChoice games;
   std::vector<std::string> models;
@@ -23,6 +26,8 @@ struct EvalFlags {
   bool bare_fen = false;
   int puzzles = 0;
   int elo = kDefaultElo;
+  std::vector<int> told_elos;
+  Pretence pretence;
   fs::path dump;
   fs::path report;
   bool overwrite = false;
@@ -39,7 +44,8 @@ void add_model_and_output_flags(CLI::App& command, EvalFlags& options) {
       .add_option("--result", options.result,
                   "What a Chess GPT is told (default: win). 'true' leaks each game's real result")
       ->transform(one_of({"win", "draw", "loss", "true"}));
-  command.add_option("--dump", options.dump, "Write each position's results as JSON Lines");
+  command.add_option("--dump", options.dump,
+                     "Write a row for each position and model, as JSON Lines or to a .csv file");
   command.add_option("--report", options.report, "Write a page of charts");
   add_overwrite_flag(command, options.overwrite);
   add_json_flag(command, options.json);
@@ -48,27 +54,37 @@ void add_model_and_output_flags(CLI::App& command, EvalFlags& options) {
 void add_common_flags(CLI::App& command, EvalFlags& options) {
   add_position_flags(command, options.games);
   add_model_and_output_flags(command, options);
+  const auto set_ratings = [&options](const std::string& text) {
+    options.told_elos = read_ratings(text);
+    const auto is_rating = [](int elo) { return elo >= kLowestTold && elo <= kHighestRating; };
+    if (options.told_elos.empty() || options.told_elos.size() > kMostTold ||
+        !std::ranges::all_of(options.told_elos, is_rating)) {
+      throw CLI::ValidationError("--elo", fmt::format("give up to {} ratings from {} to {}",
+                                                      kMostTold, kLowestTold, kHighestRating));
+    }
+  };
+  command
+      .add_option_function<std::string>(
+          "--elo", set_ratings,
+          "Tell each model this rating for both players, or each of several, as in 1100,1500,1900")
+      ->type_name("RATING");
 }
 
 void add_puzzle_flags(CLI::App& command, EvalFlags& options) {
-  command
-      .add_option("files", options.games.inputs,
-                  "Lichess's or DeepMind's CSV, or datasets built from them")
-      ->required();
-  command.add_option("--part", options.games.part, "Of a dataset: all, train or validation")
-      ->capture_default_str();
-  command.add_option("--puzzles", options.puzzles, "Draw this many (default: all)")
-      ->check(within({1}));
-  command.add_option("--seed", options.games.sample.seed, "Of the draw")->check(within({}));
+  add_puzzle_choice_flags(command, options.games, options.puzzles);
   command.add_option("--elo", options.elo, "The rating that a human model plays at")
       ->check(within({0, kHighestRating}))
       ->capture_default_str();
-  add_threads_flag(command, options.games.threads);
+  command.add_option("--band-width", options.games.sample.band_width, "Of the rating bands")
+      ->check(within({1, kHighestRating}));
   add_model_and_output_flags(command, options);
 }
 
 void add_result_flags(CLI::App& command, EvalFlags& options) {
   add_common_flags(command, options);
+  command.add_flag("--hide-clocks", options.pretence.hides_clocks, "Show the models no clocks");
+  command.add_flag("--hide-time-control", options.pretence.hides_time_control,
+                   "Nor the time control");
   command.add_flag("--stockfish", options.stockfish, "Also measure Stockfish, as a baseline")
       ->group("Engine");
   add_settings_flags(command, options.engine, "Engine");
@@ -91,14 +107,26 @@ void add_moves_flags(CLI::App& command, EvalFlags& options) {
 }
 
 Subjects open_subjects(const EvalFlags& options, bool needs_engine) {
-  Subjects subjects{{}, {}, options.stockfish, options.plays, options.bare_fen};
+  Subjects subjects{{},
+                    {},
+                    options.stockfish,
+                    options.plays,
+                    options.bare_fen,
+                    {options.games.sample.band_width}};
   PredictorOptions chosen = options.predictor;
   if (!options.result.empty() && options.result != "true")
     chosen.result =
         static_cast<OwnResult>(index_of_name("result", options.result, kOwnResultNames));
-  for (const std::string& name : options.models)
-    subjects.models.push_back(open_any_predictor({name, chosen}));
-  if (subjects.models.empty()) subjects.models.push_back(open_predictor({.options = chosen}));
+  const std::vector<std::string> usual = {std::string(kDefaultModel)};
+  for (const std::string& name : options.models.empty() ? usual : options.models) {
+    const std::shared_ptr<const Predictor> model = open_any_predictor({name, chosen});
+    Pretence pretence = options.pretence;
+    if (options.told_elos.empty()) subjects.models.push_back(with_pretence(model, pretence));
+    for (const int elo : options.told_elos) {
+      pretence.elo = elo;
+      subjects.models.push_back(with_pretence(model, pretence));
+    }
+  }
   if (needs_engine || options.stockfish)
     subjects.engine = std::make_unique<EnginePool>(options.engine);
   return subjects;
@@ -120,9 +148,10 @@ std::vector<std::string> overlap_warnings(const Subjects& subjects, const TestSe
 /// Puts each game's result into its moments' context, and warns of the models that this favours.
 Measurement with_true_results(Measurement measurement, const Subjects& subjects,
                               std::vector<std::string>& warnings) {
-  measurement.observe = [observe = measurement.observe](Moment moment) {
-    moment.context.result = moment.record.own_result(moment.ply);
-    return observe(moment);
+  measurement.ask = [ask = measurement.ask](const Moment& moment) {
+    std::vector<Need> needs = ask(moment);
+    for (Need& need : needs) need.context.result = moment.record.own_result(moment.ply);
+    return needs;
   };
   for (const auto& model : subjects.models) {
     if (!model->reads_result()) continue;
@@ -149,24 +178,25 @@ struct EvalFiles {
 
 void measure(const Measurement& plain, const Subjects& subjects, const TestSet& set,
              const EvalFlags& options, const EvalFiles& files) {
-  std::vector<std::string> warnings = overlap_warnings(subjects, set, plain.resampled);
+  std::vector<std::string> warnings = overlap_warnings(subjects, set, plain.units);
   const Measurement measurement =
       options.result == "true" ? with_true_results(plain, subjects, warnings) : plain;
+  RowWriter rows(row_format_for(options.dump),
+                 [&](std::string_view text) { files.dump->file().write(text); });
   const Tally tally = run_measurement(measurement, set, thread_count(options.games.threads),
-                                      files.dump == nullptr ? nullptr : &files.dump->file());
+                                      files.dump == nullptr ? nullptr : &rows);
   if (files.dump != nullptr) files.dump->finish();
 
   const bool puzzles = measurement.counted == "puzzles";
   std::vector<std::string> notes = {
-      fmt::format("{} {}.", with_commas(set.games.size()), measurement.resampled)};
+      fmt::format("{} {}.", with_commas(set.games.size()), measurement.units)};
   if (!puzzles)
     notes[0] = fmt::format("{} positions from {}", with_commas(set.positions()), notes[0]);
   if (options.json) {
     Json json = results_json(measurement, tally);
     if (puzzles) json["accuracy"] = Json(json["all"]["accuracy"]);
-    json.update({{measurement.resampled, set.games.size()},
-                 {"skipped", set.skipped},
-                 {"warnings", warnings}});
+    json.update(
+        {{measurement.units, set.games.size()}, {"skipped", set.skipped}, {"warnings", warnings}});
     if (!options.result.empty()) json["result_told"] = options.result;
     if (subjects.engine) json["engine"] = subjects.engine->description();
     print_json(json);
@@ -219,6 +249,7 @@ void add_eval_commands(CLI::App& app) {
                          run<measure_result>);
   add_command<EvalFlags>(eval, "puzzles", "How many puzzles it solves", add_puzzle_flags,
                          run_puzzles);
+  add_difficulty_measurement(eval);
   add_match_command(eval);
 }
 

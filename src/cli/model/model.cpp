@@ -139,6 +139,7 @@ void add_model_commands(CLI::App& app) {
                           "A model's size, training and move policy, or what a preset would take",
                           add_info_flags, info);
   add_command<ModelFlags>(model, "init", "Write an untrained model", add_init_flags, init);
+  add_card_command(model);
   add_convert_commands(model);
   add_calibrate_command(model);
   add_policy_command(model);

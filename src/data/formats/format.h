@@ -75,6 +75,7 @@ class PuzzleColumns {
 
   char separator_ = ',';
   std::string header_;
+  size_t id_ = 0;
   size_t fen_ = 1;
   size_t moves_ = 2;
   size_t rating_ = 3;

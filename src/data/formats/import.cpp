@@ -1,6 +1,7 @@
 #include "data/formats/import.h"
 
 #include <atomic>
+#include <future>
 #include <memory>
 
 #include "data/formats/format.h"
@@ -24,13 +25,18 @@ class Importer {
       // A pipe has no size, and then there is no telling how much is left.
       sized_ = sized_ && fs::is_regular_file(file);
       if (sized_) total_bytes_ += fs::file_size(file);
+      ++namesakes_[file.filename()];
     }
   }
 
-  void read(const fs::path& file) { read(input_name(file), open_records(file, &bytes_read_)); }
+  void read(const fs::path& file) {
+    origin_ = (namesakes_[file.filename()] > 1 ? file : file.filename()).string();
+    read(input_name(file), open_records(file, &bytes_read_));
+  }
 
   void read(const InputStream& stream) {
     stream_ = &stream;
+    origin_ = stream.name;
     read(stream.name, open_records(open_text(stream.open(), stream.name)));
   }
 
@@ -49,6 +55,7 @@ class Importer {
     first_fault_.reset();
     const uint64_t games_before = games_;
     bool blank = true;
+    std::shared_future<uint64_t> counted;
     run_in_order(threads_, [&]() -> Job {
       if (stream_ != nullptr && stream_->enough && stream_->enough()) return {};
       std::vector<PgnText> texts;
@@ -60,7 +67,10 @@ class Importer {
         texts.push_back(std::move(*text));
       }
       if (texts.empty()) return {};
-      return [&, job_texts = std::move(texts)] { return parse(*source, job_texts); };
+      const auto own = std::make_shared<std::promise<uint64_t>>();
+      return [&, own, before = std::exchange(counted, own->get_future()), all = std::move(texts)] {
+        return parse(*source, all, before, std::move(*own));
+      };
     });
 
     if (source->cut_off()) {
@@ -77,17 +87,27 @@ class Importer {
     }
   }
 
-  Commit parse(const RecordSource& source, const std::vector<PgnText>& texts) {
+  /// Only parsing tells which texts are records. So each job learns from the one before how many
+  /// came `before`, and tells the next.
+  Commit parse(const RecordSource& source, const std::vector<PgnText>& texts,
+               const std::shared_future<uint64_t>& before, std::promise<uint64_t> counted) {
     std::vector<GameRecord> games;
     games.reserve(texts.size());
     std::vector<PgnFault> faults;
     std::vector<std::pair<uint64_t, std::string>> warnings;
     for (const PgnText& text : texts) {
       auto parsed = source.parse(text);
-      if (auto* game = std::get_if<GameRecord>(&parsed)) games.push_back(std::move(*game));
+      if (auto* game = std::get_if<GameRecord>(&parsed)) {
+        game->origin.number = games.size() + faults.size() + 1;
+        games.push_back(std::move(*game));
+      }
       if (auto* fault = std::get_if<PgnFault>(&parsed)) faults.push_back(std::move(*fault));
     }
-    for (const GameRecord& game : games) {
+    const uint64_t earlier = before.valid() ? before.get() : 0;
+    counted.set_value(earlier + games.size() + faults.size());
+    for (GameRecord& game : games) {
+      game.origin.file = origin_;
+      game.origin.number += earlier;
       for (const std::string& warning : game.warnings) warnings.emplace_back(game.line, warning);
     }
     const size_t count = games.size();
@@ -125,7 +145,9 @@ class Importer {
   uint64_t total_bytes_ = 0;
   uint64_t games_ = 0;
   bool sized_ = true;
+  std::map<fs::path, int> namesakes_;
   std::string name_;
+  std::string origin_;
   bool recognised_ = false;
   std::optional<PgnFault> first_fault_;
 };

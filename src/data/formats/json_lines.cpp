@@ -2,6 +2,7 @@
 
 #include "chess/notation.h"
 #include "data/formats/format.h"
+#include "data/formats/position_row.h"
 #include "util/settings.h"
 
 namespace hunch {
@@ -111,7 +112,7 @@ GameRecord parse_json_line(std::string_view line) {
 }
 
 Json write_json_line(const GameRecord& record, int ply, const Position& position) {
-  Json json = {{"fen", position.fen()}};
+  Json json = position_row(record, ply, position);
   const Label* label = record.label_at(ply);
   if (label == nullptr) {
     json["move"] = to_uci(record.moves[ply]);
@@ -125,15 +126,6 @@ Json write_json_line(const GameRecord& record, int ply, const Position& position
       json["scores"].push_back(std::move(entry));
     }
   }
-  if (record.info.kind != RecordKind::Game) return json;
-  json["played"] = to_uci(record.moves[ply]);
-  const Context context = record.context(ply);
-  if (context.elo) json["elo"] = *context.elo;
-  if (context.opponent_elo) json["opponent_elo"] = *context.opponent_elo;
-  if (context.time_control) json["time_control"] = context.time_control->to_string();
-  if (context.clock) json["clock"] = *context.clock;
-  if (context.opponent_clock) json["opponent_clock"] = *context.opponent_clock;
-  json["result"] = to_string(record.info.result);
   return json;
 }
 

@@ -72,6 +72,7 @@ std::optional<PuzzleColumns> PuzzleColumns::of_first_line(std::string_view line)
       return found == fields.end() ? kAbsent : static_cast<size_t>(found - fields.begin());
     };
     columns.header_ = trim(line);
+    columns.id_ = column("PuzzleId");
     columns.fen_ = column("FEN");
     columns.moves_ = column("Moves");
     columns.rating_ = column("Rating");
@@ -114,6 +115,7 @@ GameRecord PuzzleColumns::parse(std::string_view line) const {
 
   record.info.elo.fill(read_rating(field(rating_)));
   record.themes = field(themes_);
+  record.origin.id = field(id_).substr(0, kLongestName);
   return record;
 }
 

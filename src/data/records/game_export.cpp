@@ -27,6 +27,8 @@ std::string write_pgn(const GameRecord& record) {
                                         "Abandoned", "Rules infraction", "Unterminated"};
   const GameInfo& info = record.info;
   PgnTags tags = {{"Event", "?"}};
+  if (info.kind == RecordKind::Game && !record.origin.id.empty())
+    tags.emplace_back("Site", record.origin.id);
   for (const Color color : kColors) {
     const std::string side = color_name(color);
     tags.emplace_back(side, info.players[color].empty() ? "?" : info.players[color]);
@@ -35,12 +37,10 @@ std::string write_pgn(const GameRecord& record) {
   // A record does not say which of the players is the bot.
   if (info.has_bot) tags.emplace_back(kBotTag, "1");
   if (info.time) {
-    const int64_t seconds = (*info.time % kSecondsPerDay + kSecondsPerDay) % kSecondsPerDay;
     std::string date = format_date(*info.time);
     std::ranges::replace(date, '-', '.');
     tags.emplace_back("UTCDate", date);
-    tags.emplace_back("UTCTime", fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60,
-                                             seconds % 60));
+    tags.emplace_back("UTCTime", format_time(*info.time));
   }
   if (info.black_time_control) {
     tags.emplace_back("WhiteTimeControl", info.time_control->to_string());

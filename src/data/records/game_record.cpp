@@ -10,9 +10,6 @@
 namespace hunch {
 namespace {
 
-/// Longer names are cut, so that a record's size is bounded.
-constexpr size_t kLongestName = 255;
-
 std::optional<int64_t> read_time(const PgnGame& game, std::vector<std::string>& warnings) {
   auto date = parse_date(game.tag("UTCDate"));
   if (!date) date = parse_date(game.tag("Date"));
@@ -117,6 +114,9 @@ GameRecord to_record(const PgnGame& game) {
   info.speed = game.speed;
   record.warnings = game.warnings;
   record.line = game.line;
+  // On chess.com, Site is the same for all games.
+  const std::string_view site = game.tag(game.tag("Link").empty() ? "Site" : "Link");
+  if (site != "?") record.origin.id = site.substr(0, kLongestName);
   info.time = read_time(game, record.warnings);
   info.result = game.result;
   info.termination = read_termination(game.tag("Termination"));

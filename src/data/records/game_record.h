@@ -49,6 +49,16 @@ struct GameInfo {
   bool operator==(const GameInfo&) const = default;
 };
 
+/// Longer names are cut, so that a record's size is bounded.
+inline constexpr size_t kLongestName = 255;
+
+/// Where a record came from.
+struct GameOrigin {
+  std::string file;     ///< Without its folder, unless two inputs have the same name.
+  uint64_t number = 0;  ///< Its place there, from 1. Records that cannot be used count too.
+  std::string id;       ///< A game's link or Site tag, or a puzzle's id. Empty if it has none.
+};
+
 /// A whole game, as datasets keep it.
 struct GameRecord {
   GameInfo info;
@@ -63,6 +73,8 @@ struct GameRecord {
   /// A build drops records that repeat this. Unlike game_identity(), it covers the players and the
   /// tags that tell two playings of the same moves apart. It is not stored.
   uint64_t duplicate_key = 0;
+  /// A dataset keeps it beside the record, so that it has no say in a split or a sample.
+  GameOrigin origin;
   /// In a test set, the plies to measure, in order. Not stored in datasets.
   std::optional<std::vector<int>> marked_plies;
   /// What its file had that could not be used, and where. Not stored either.

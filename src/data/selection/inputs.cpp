@@ -13,6 +13,12 @@ bool is_pgn_name(const fs::path& path) {
   return to_lower(path.filename().string()).find(".pgn") != std::string::npos;
 }
 
+bool holds_parquet(const fs::path& folder) {
+  return std::ranges::any_of(fs::directory_iterator(folder), [](const fs::directory_entry& entry) {
+    return entry.path().extension() == ".parquet";
+  });
+}
+
 }  // namespace
 
 Inputs Inputs::resolve(std::span<const fs::path> paths) {
@@ -26,7 +32,12 @@ Inputs Inputs::resolve(std::span<const fs::path> paths) {
       for (const auto& entry : fs::directory_iterator(path)) {
         if (!entry.is_directory() && has_records_name(entry.path())) found.push_back(entry.path());
       }
-      if (found.empty()) fail("{} is not a dataset and holds no PGN files", path.string());
+      if (found.empty()) {
+        fail("{} is not a dataset and holds no PGN files{}", path.string(),
+             holds_parquet(path) ? ". For its Parquet files, run `python -m hunch.parquet FOLDER | "
+                                   "hunch data build - -o DATASET`"
+                                 : "");
+      }
       // Beside games, other files are more likely to be notes about them than positions.
       if (std::ranges::any_of(found, is_pgn_name)) std::erase_if(found, std::not_fn(is_pgn_name));
       std::ranges::sort(found);
@@ -74,7 +85,8 @@ ImportReport scan_games(const Inputs& inputs, const Filter& filter, Part part, i
     const Dataset dataset(folder);
     Selection selection;
     selection.add(dataset, filter, dataset.split(), part);
-    selection.scan(threads, consumer);
+    const Origins origins(dataset, folder);
+    selection.scan(threads, consumer, &origins);
     add_counts(rejected, selection.rejected());
   }
   const GameConsumer with_labels = [&](std::vector<GameRecord>& games) {

@@ -150,7 +150,7 @@ int Selection::read_position(uint64_t index, GameRecord& game) const {
   fail("the dataset has no position {}", index);
 }
 
-void Selection::scan(int threads, const GameConsumer& consumer) const {
+void Selection::scan(int threads, const GameConsumer& consumer, const Origins* origins) const {
   Progress progress("reading");
   size_t next = 0;
   run_in_order(threads, [&]() -> Job {
@@ -160,8 +160,10 @@ void Selection::scan(int threads, const GameConsumer& consumer) const {
     return [&]() -> Commit {
       std::vector<GameRecord> games;
       for (uint64_t rest = block.selected; rest != 0; rest &= rest - 1) {
-        decode_game(shards_[block.shard]->record(block.first_game + std::countr_zero(rest)),
-                    games.emplace_back());
+        const Shard& shard = *shards_[block.shard];
+        const size_t number = block.first_game + std::countr_zero(rest);
+        decode_game(shard.record(number), games.emplace_back());
+        if (origins != nullptr) games.back().origin = origins->of(shard, number);
       }
       return [&, commit = consumer(games)] {
         commit();

@@ -7,7 +7,7 @@
 #include "data/formats/import.h"
 #include "data/records/bands.h"
 #include "data/selection/filter.h"
-#include "data/store/dataset.h"
+#include "data/store/origins.h"
 
 namespace hunch {
 
@@ -42,8 +42,8 @@ class Selection {
     return game.info.goes_by_labels(labelled_) ? game.label_at(ply) : nullptr;
   }
 
-  /// Feeds every game to `consumer`.
-  void scan(int threads, const GameConsumer& consumer) const;
+  /// Feeds every game to `consumer`. `origins` are those of the one dataset, if they are wanted.
+  void scan(int threads, const GameConsumer& consumer, const Origins* origins = nullptr) const;
 
   /// Each game as encode_game() wrote it.
   void for_each_record(const std::function<void(std::string_view)>& visit) const;

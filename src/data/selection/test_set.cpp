@@ -23,7 +23,7 @@ struct DrawnPosition {
   uint64_t rank;
   uint64_t game;
   int ply;
-  std::shared_ptr<const std::string> record;
+  std::shared_ptr<const TestGame> whole;
 
   bool operator<(const DrawnPosition& other) const { return rank < other.rank; }
 };
@@ -62,31 +62,32 @@ class PositionSample {
     }
     if (plies.empty()) return;
     if (settings_.positions == 0) {
-      visit_({std::move(bytes), std::move(plies)});
+      visit_({std::move(bytes), std::move(plies), game.origin});
       return;
     }
 
-    const auto record = std::make_shared<const std::string>(std::move(bytes));
+    const Bands bands{settings_.band_width};
+    const auto whole =
+        std::make_shared<const TestGame>(TestGame{std::move(bytes), {}, game.origin});
     for (const int ply : plies) {
-      auto& drawn = drawn_[by_ == Stratum::Band ? rating_band(game.info.elo[game.mover(ply)]) : 0];
+      auto& drawn = drawn_[by_ == Stratum::Band ? bands.of(game.info.elo[game.mover(ply)]) : 0];
       // A sample by game ranks whole games, since ranking their plies would favour long ones.
       const uint64_t own = by_ == Stratum::Game ? rank(-1) : rank(ply);
       if (std::ssize(drawn) == settings_.positions) {
         if (own >= drawn.top().rank) continue;
         drawn.pop();
       }
-      drawn.push({own, games_, ply, record});
+      drawn.push({own, games_, ply, whole});
     }
     ++games_;
   }
 
   void finish() {
     std::map<uint64_t, TestGame> games;
-    for (auto& drawn : drawn_) {
+    for (auto& [band, drawn] : drawn_) {
       for (; !drawn.empty(); drawn.pop()) {
-        TestGame& game = games[drawn.top().game];
-        game.record = *drawn.top().record;
-        game.plies.push_back(drawn.top().ply);
+        const DrawnPosition& top = drawn.top();
+        games.try_emplace(top.game, *top.whole).first->second.plies.push_back(top.ply);
       }
     }
     for (auto& [number, game] : games) {
@@ -101,10 +102,15 @@ class PositionSample {
   const std::function<void(TestGame)>& visit_;
   Stratum by_;
   uint64_t games_ = 0;
-  std::array<std::priority_queue<DrawnPosition>, kBandNames.size()> drawn_;
+  std::map<size_t, std::priority_queue<DrawnPosition>> drawn_;
 };
 
 }  // namespace
+
+void TestGame::decode(GameRecord& game) const {
+  decode_game(record, game);
+  game.origin = origin;
+}
 
 uint64_t TestSet::positions() const {
   uint64_t count = 0;
@@ -116,7 +122,7 @@ std::string TestSet::to_pgn() const {
   std::string text;
   GameRecord record;
   for (const TestGame& game : games) {
-    decode_game(game.record, record);
+    game.decode(record);
     record.marked_plies = game.plies;
     text += write_pgn(record) + '\n';
   }

@@ -13,6 +13,7 @@ struct SampleSettings {
   std::string by = "uniform";
   int per_game = 1;
   int seed = 0;
+  int band_width = 0;
 
   void fields(auto&& field) {
     field("positions", positions,
@@ -21,12 +22,18 @@ struct SampleSettings {
           "'uniform', 'band' for as many in each rating band, or 'game' for a few from each game");
     field("per_game", per_game, "With --by game: positions from each", Range{1});
     field("seed", seed, "Of the draw");
+    field("band_width", band_width,
+          "Of the rating bands, as in 100 for 1100-1199 (default: 400, from 1000 to 2600)",
+          Range{1, kHighestRating});
   }
 };
 
 struct TestGame {
   std::string record;      ///< From encode_game().
   std::vector<int> plies;  ///< The positions, in order.
+  GameOrigin origin = {};
+
+  void decode(GameRecord& game) const;
 };
 
 /// Positions to measure on, with the games that they come from.

@@ -45,7 +45,7 @@ class Builder {
   }
 
   GameConsumer consumer() {
-    return filtered(filter_, dropped_, [this](const auto& games) { return encode(games); });
+    return filtered(filter_, dropped_, [this](auto& games) { return encode(games); });
   }
 
   BuildReport finish(ImportReport import, const Json& sources) {
@@ -63,14 +63,18 @@ class Builder {
     uint64_t duplicate_key;
     int labels;
     bool empty;
+    GameOrigin origin;
   };
 
-  Commit encode(const std::vector<GameRecord>& games) {
+  Commit encode(std::vector<GameRecord>& games) {
     std::vector<Encoded> encoded;
     encoded.reserve(games.size());
-    for (const GameRecord& game : games) {
-      encoded.push_back(
-          {{}, game.duplicate_key, game.info.labels, game.info.positions(false) == 0});
+    for (GameRecord& game : games) {
+      encoded.push_back({{},
+                         game.duplicate_key,
+                         game.info.labels,
+                         game.info.positions(false) == 0,
+                         std::move(game.origin)});
       encoded.back().record.reserve(64 + 4 * game.moves.size());
       encode_game(game, encoded.back().record);
     }
@@ -85,7 +89,7 @@ class Builder {
       ++dropped_[game.empty ? "no_moves" : "duplicate"];
       return;
     }
-    writer_.add(game.record);
+    writer_.add(game.record, game.origin);
     labels_ += game.labels;
     if (writer_.records() >= options_.most_games) full_ = true;
   }

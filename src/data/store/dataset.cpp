@@ -8,6 +8,7 @@
 namespace hunch {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardEntry, file, games, positions, bytes, checksum)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OriginList, files, shards)
 
 namespace {
 
@@ -51,6 +52,7 @@ Dataset::Dataset(const fs::path& folder) {
     origin_ = manifest.at("origin");
     if (!origin_.is_object()) fail("its origin is damaged");
     entries = manifest.at("shards").get<std::vector<ShardEntry>>();
+    if (manifest.contains("game_origins")) manifest["game_origins"].get_to(origin_list_);
   } catch (const Json::exception&) {
     fail("cannot read the manifest {}: a key is missing or of the wrong type", path.string());
   } catch (const Error& error) {
@@ -72,12 +74,13 @@ uint64_t Dataset::fingerprint() const {
 }
 
 void write_manifest(const fs::path& folder, std::span<const ShardEntry> shards, const Split& split,
-                    const Json& origin) {
+                    const Json& origin, const OriginList& origin_list) {
   Json manifest = {{"format", kFormat},
                    {"format_version", split.hash == GameHash::Bytes ? 1 : kFormatVersion},
                    {"holdout", write_settings(split)},
                    {"origin", origin},
                    {"shards", shards}};
+  if (!origin_list.shards.empty()) manifest["game_origins"] = origin_list;
   manifest["checksum"] = checksum_of(manifest);
   write_file_atomically(folder / kManifestName, to_text(manifest, 2) + '\n');
 }

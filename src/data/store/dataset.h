@@ -20,6 +20,12 @@ inline constexpr std::string_view kJournalName = "labels.journal";
 /// killed from a dataset that has lost its manifest.
 inline constexpr std::string_view kUnfinishedName = "build.unfinished";
 
+/// What the manifest says of where the games came from (see origins.h).
+struct OriginList {
+  std::vector<std::string> files;
+  std::vector<ShardEntry> shards;  ///< One for each shard of games, or none.
+};
+
 /// A folder of memory-mapped shards. Opening reads the manifest only.
 class Dataset {
  public:
@@ -30,6 +36,8 @@ class Dataset {
   /// How it was built: sources, filter and skipped games.
   const Json& origin() const { return origin_; }
 
+  const OriginList& origin_list() const { return origin_list_; }
+
   uint64_t total(uint64_t ShardEntry::* field) const;
   /// Changes whenever a game does.
   uint64_t fingerprint() const;
@@ -38,12 +46,13 @@ class Dataset {
   std::vector<Shard> shards_;
   Split split_;
   Json origin_;
+  OriginList origin_list_;
 };
 
 /// The last step of a build: a folder is a dataset once it has a manifest. Given the split of a
 /// version 1 dataset, it writes that version, so that a labelled copy holds out the same games.
 void write_manifest(const fs::path& folder, std::span<const ShardEntry> shards, const Split& split,
-                    const Json& origin);
+                    const Json& origin, const OriginList& origin_list);
 
 /// Whether `path` is a dataset or an unfinished build of one.
 bool looks_like_dataset(const fs::path& path);

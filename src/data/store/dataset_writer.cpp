@@ -76,11 +76,20 @@ void DatasetWriter::add(std::string_view record) {
     flush();
 }
 
+void DatasetWriter::add(std::string_view record, const GameOrigin& origin) {
+  origins_.add(encode_origin(origin, origin_list_.files), 0);
+  add(record);
+}
+
 void DatasetWriter::flush() {
   wait_for_disk();
   std::swap(writer_, full_);
-  writing_ = std::async(std::launch::async,
-                        [this, number = shards_.size()] { return full_.flush(folder_, number); });
+  std::swap(origins_, full_origins_);
+  writing_ = std::async(std::launch::async, [this, number = shards_.size()] {
+    if (full_origins_.bytes() > 0)
+      origin_list_.shards.push_back(full_origins_.flush(folder_, number, kOriginsExtension));
+    return full_.flush(folder_, number);
+  });
 }
 
 void DatasetWriter::wait_for_disk() {
@@ -92,10 +101,11 @@ void DatasetWriter::wait_for_disk() {
 void DatasetWriter::finish(const Split& split, const Json& origin) {
   if (writer_.bytes() > 0) flush();
   wait_for_disk();
-  write_manifest(folder_, shards_, split, origin);
+  write_manifest(folder_, shards_, split, origin, origin_list_);
   if (drops_journal_) fs::remove(folder_ / kJournalName);
   kept_.clear();
   for (const ShardEntry& shard : shards_) kept_.insert(shard.file);
+  for (const ShardEntry& shard : origin_list_.shards) kept_.insert(shard.file);
 }
 
 }  // namespace hunch

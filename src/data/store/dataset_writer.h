@@ -3,7 +3,7 @@
 #include <future>
 #include <set>
 
-#include "data/store/dataset.h"
+#include "data/store/origins.h"
 
 namespace hunch {
 
@@ -25,6 +25,8 @@ class DatasetWriter {
 
   /// `record` is from encode_game().
   void add(std::string_view record);
+  /// Either all records have an origin, or none.
+  void add(std::string_view record, const GameOrigin& origin);
   void finish(const Split& split, const Json& origin);
 
   uint64_t records() const { return records_; }
@@ -45,8 +47,11 @@ class DatasetWriter {
   std::set<std::string> kept_;  ///< The files that are to stay.
   ShardWriter writer_;
   ShardWriter full_;  ///< Goes to disk while the other is filled.
+  ShardWriter origins_;
+  ShardWriter full_origins_;
   std::future<ShardEntry> writing_;
   std::vector<ShardEntry> shards_;
+  OriginList origin_list_;
   uint64_t records_ = 0;
   uint64_t positions_ = 0;
   uint64_t bytes_ = 0;

@@ -14,7 +14,6 @@ static_assert(std::endian::native == std::endian::little,
               "indexes are stored as they lie in memory");
 
 constexpr std::string_view kMagic = "HUNCHGM1";
-constexpr std::string_view kExtension = ".shard";
 constexpr size_t kIndexBytesPerGame = sizeof(uint32_t) + sizeof(uint16_t);
 
 template <class T>
@@ -38,12 +37,12 @@ void ShardWriter::add(std::string_view record, int positions) {
   positions_.push_back(static_cast<uint16_t>(positions));
 }
 
-ShardEntry ShardWriter::flush(const fs::path& folder, size_t number) {
+ShardEntry ShardWriter::flush(const fs::path& folder, size_t number, std::string_view extension) {
   append_array(records_, ends_);
   append_array(records_, positions_);
   const std::string checksum = to_hex(hash_bytes(records_));
   // With the checksum in its name, a new shard never replaces one that a manifest still lists.
-  ShardEntry entry{fmt::format("games-{:05}-{}{}", number, checksum, kExtension), ends_.size(),
+  ShardEntry entry{fmt::format("games-{:05}-{}{}", number, checksum, extension), ends_.size(),
                    std::accumulate(positions_.begin(), positions_.end(), uint64_t{0}),
                    records_.size(), checksum};
   write_file_atomically(folder / entry.file, records_);
@@ -88,7 +87,8 @@ void Shard::verify() const {
 
 bool is_shard_name(std::string_view name) {
   if (name.ends_with(kPartialSuffix)) name.remove_suffix(kPartialSuffix.size());
-  return name.starts_with("games-") && name.ends_with(kExtension);
+  return name.starts_with("games-") &&
+         (name.ends_with(kGamesExtension) || name.ends_with(kOriginsExtension));
 }
 
 }  // namespace hunch

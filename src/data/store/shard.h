@@ -19,13 +19,17 @@ struct ShardEntry {
   std::string checksum;
 };
 
+inline constexpr std::string_view kGamesExtension = ".shard";
+inline constexpr std::string_view kOriginsExtension = ".origins";
+
 class ShardWriter {
  public:
   void add(std::string_view record, int positions);
   size_t bytes() const { return records_.size(); }
 
   /// Writes the games added so far as shard `number` of `folder`, and starts afresh.
-  ShardEntry flush(const fs::path& folder, size_t number);
+  ShardEntry flush(const fs::path& folder, size_t number,
+                   std::string_view extension = kGamesExtension);
 
  private:
   std::string records_;

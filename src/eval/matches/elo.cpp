@@ -34,31 +34,31 @@ EloFit fit_elo(std::span<const Encounter> encounters) {
              (e.games - e.points) * std::log(expected_score(e.opponent_elo - elo));
     });
   };
-  const auto rises_to = [&](double level, double end) {
-    return bisect(-kReach, end, [&](double elo) { return log_likelihood(elo) - level; });
+  const double points = sum([](const Encounter& e) { return e.points; });
+  const double games = sum([](const Encounter& e) { return e.games; });
+  // Where the points that a rating expects are so many deviations above those that were scored.
+  const auto expecting = [&](double deviations, double margin) {
+    return bisect(-kReach, kReach, [&](double elo) {
+      const auto chance = [&](const Encounter& e) { return expected_score(elo - e.opponent_elo); };
+      const double variance =
+          sum([&](const Encounter& e) { return e.games * chance(e) * (1 - chance(e)); });
+      return sum([&](const Encounter& e) { return e.games * chance(e); }) - points - margin -
+             deviations * std::sqrt(variance);
+    });
   };
-  const auto falls_to = [&](double level, double start) {
-    return bisect(start, kReach, [&](double elo) { return level - log_likelihood(elo); });
-  };
+  // Half a point makes up for scores coming in steps, but must leave some to be won.
+  constexpr double kDeviations = 1.96;
+  EloFit fit{expecting(0, 0)};
+  if (points > 0) fit.low = expecting(-kDeviations, -std::min(0.5, points / 2));
+  if (points < games) fit.high = expecting(kDeviations, std::min(0.5, (games - points) / 2));
 
   // Beyond the bound, a perfect score would come less than once in twenty matches.
   const double rare = std::log(0.05);
-  if (std::ranges::all_of(encounters, [](const Encounter& e) { return e.points == e.games; })) {
-    const double bound = rises_to(rare, kReach);
-    return {.elo = bound, .low = bound};
-  }
-  if (std::ranges::all_of(encounters, [](const Encounter& e) { return e.points == 0; })) {
-    const double bound = falls_to(rare, -kReach);
-    return {.elo = bound, .high = bound};
-  }
-  const double best = bisect(-kReach, kReach, [&](double elo) {
-    return sum([&](const Encounter& e) {
-      return e.games * expected_score(elo - e.opponent_elo) - e.points;
-    });
-  });
-  constexpr double kHalfChiSquare95 = 1.9207;
-  const double level = log_likelihood(best) - kHalfChiSquare95;
-  return {best, rises_to(level, best), falls_to(level, best)};
+  if (!fit.high)
+    fit.elo = bisect(-kReach, kReach, [&](double elo) { return log_likelihood(elo) - rare; });
+  if (!fit.low)
+    fit.elo = bisect(-kReach, kReach, [&](double elo) { return rare - log_likelihood(elo); });
+  return fit;
 }
 
 }  // namespace hunch

@@ -22,7 +22,7 @@ struct EloFit {
 
 double expected_score(double elo_difference);
 
-/// The one rating under which all the results are likeliest, with a likelihood-ratio interval. A
+/// The one rating under which all the results are likeliest, with Wilson's interval. A
 /// draw counts as half a win and half a loss, which makes the interval a little wide. There must
 /// be a game.
 EloFit fit_elo(std::span<const Encounter> encounters);

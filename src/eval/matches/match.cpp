@@ -1,8 +1,10 @@
 #include "eval/matches/match.h"
 
 #include <mutex>
+#include <set>
 
 #include "chess/movegen.h"
+#include "util/hash.h"
 #include "util/progress.h"
 
 namespace hunch {
@@ -36,6 +38,7 @@ MatchResult play_match(const Contestant& player, const Contestant& opponent, con
   std::mutex mutex;
   std::map<size_t, std::string> unwritten;
   size_t written = 0;
+  std::set<uint64_t> seen;
   ThreadPool(plan.threads).for_each(plan.games, [&](size_t number) {
     const Openings& openings = plan.openings;
     Game game = openings.games[(openings.paired ? number / 2 : number) % openings.games.size()];
@@ -59,6 +62,10 @@ MatchResult play_match(const Contestant& player, const Contestant& opponent, con
        : outcome.result == win_for(side) ? result.wins
                                          : result.losses);
     ++result.endings[std::string(to_string(outcome.ending))];
+    const auto moves = std::as_bytes(game.moves());
+    const uint64_t key = hash_bytes({reinterpret_cast<const char*>(moves.data()), moves.size()},
+                                    hash_bytes(game.start().fen(), side));
+    if (!seen.insert(key).second) ++result.repeated;
     unwritten[number] = std::move(pgn);
     for (; unwritten.contains(written); ++written)
       record(unwritten.extract(written).mapped() + '\n');

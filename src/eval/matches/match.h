@@ -45,6 +45,9 @@ struct MatchResult {
   int draws = 0;
   int losses = 0;
   Counts endings = {};  ///< How the games ended.
+  /// Games that repeat an earlier one move for move, as two players that never sample do once the
+  /// openings have run out. They tell nothing new.
+  int repeated = 0;
 
   int games() const { return wins + draws + losses; }
   double points() const { return wins + draws / 2.0; }

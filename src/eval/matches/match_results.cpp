@@ -13,8 +13,9 @@ namespace {
 EloFit fit(std::span<const MatchResult> results) {
   std::vector<Encounter> encounters;
   for (const MatchResult& result : results) {
-    encounters.push_back({static_cast<double>(result.opponent_elo.value_or(0)),
-                          static_cast<double>(result.games()), result.points()});
+    const double games = result.games() - result.repeated;
+    encounters.push_back({static_cast<double>(result.opponent_elo.value_or(0)), games,
+                          result.points() / result.games() * games});
   }
   return fit_elo(encounters);
 }
@@ -25,6 +26,7 @@ Json summary_json(std::span<const MatchResult> results) {
     total.wins += result.wins;
     total.draws += result.draws;
     total.losses += result.losses;
+    total.repeated += result.repeated;
     for (const auto& [ending, games] : result.endings) total.endings[ending] += games;
   }
   const EloFit rating = fit(results);
@@ -33,6 +35,7 @@ Json summary_json(std::span<const MatchResult> results) {
           {"wins", total.wins},
           {"draws", total.draws},
           {"losses", total.losses},
+          {"repeated", total.repeated},
           {"score", total.points() / total.games()},
           {"elo", rating.elo},
           {"elo_ci95", Json::array({or_null(rating.low), or_null(rating.high)})},
@@ -86,6 +89,9 @@ std::vector<std::string> conditions_of(const MatchReport& match) {
   const auto add = [&](const std::string& name, const std::optional<PolicyReport>& policy) {
     if (policy) lines.push_back(fmt::format("Move policy of {}: {}.", name, policy->summary));
   };
+  if (const int repeated = summary_json(match.results)["repeated"]; repeated > 0)
+    lines.push_back(fmt::format(
+        "{} of the games repeat an earlier one, and do not narrow the interval.", repeated));
   add(match.player.name, match.player.policy);
   for (const MatchResult& result : match.results) add(result.opponent, result.opponent_policy);
   return lines;

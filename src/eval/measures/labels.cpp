@@ -75,7 +75,8 @@ Measurement measure_labels(const Subjects& subjects) {
       {"", "", {"all"}},
       {"by_standing", "By the label's score", {"mated", "losing", "balanced", "winning", "mating"}},
       {"by_men", "By the men on the board", {"2-7", "8-15", "16-23", "24-32"}}};
-  m.observe = [&subjects](const Moment& moment) {
+  m.ask = [&subjects](const Moment& moment) { return subjects.ask_each(moment); };
+  m.observe = [](const Moment& moment, std::span<const Prediction> predictions) {
     const Label& label = *moment.record.label_at(moment.ply);
     std::vector<Observation> seen;
     if (!label.best && !label.score && label.moves.empty()) return seen;
@@ -85,9 +86,9 @@ Measurement measure_labels(const Subjects& subjects) {
       const int lead = score->mate != 0 ? 2 : std::abs(score->centipawns) > 200 ? 1 : 0;
       groups.push_back({1, static_cast<size_t>(2 + (score->merit() < 0 ? -lead : lead))});
     }
-    for (const Prediction& prediction : subjects.predict_with_bare_fen(moment))
-      seen.push_back(
-          {seen.size(), with_illegal_mass(agreement(prediction, label), prediction), groups});
+    for (const Prediction& prediction : predictions)
+      seen.push_back({seen.size(), with_illegal_mass(agreement(prediction, label), prediction),
+                      groups, choice_details(prediction, label.best)});
     return seen;
   };
   return m;

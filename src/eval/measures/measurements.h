@@ -21,6 +21,7 @@ struct Subjects {
   int engine_plays = 8;
   /// Also measure each model's moves without the game's history.
   bool bare_fen = false;
+  Bands bands = {};
 
   /// Each model, for a measurement that reads `p`: all of it, or with `first_move` only its top.
   std::vector<Subject> judged_by_p(bool first_move = false) const {
@@ -33,9 +34,13 @@ struct Subjects {
 
   /// Those, then each from a bare FEN if that is asked for.
   std::vector<Subject> judged_with_bare_fen() const;
-  /// A prediction for each of those.
-  std::vector<Prediction> predict_with_bare_fen(const Moment& moment) const;
+  /// A prediction of `p` by each model, and then by each from a bare FEN if that is asked for.
+  std::vector<Need> ask_each(const Moment& moment) const;
 };
+
+/// The keys `rank`, `first_choice`, `first_choice_p` and `entropy` of a dump. The rank is that of
+/// `move`, from 1.
+Json choice_details(const Prediction& prediction, std::optional<Move> move);
 
 /// Adds two columns and their figures, for the models whose policy can choose illegal moves.
 void add_illegal_mass(Measurement& measurement);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "chess/notation.h"
 #include "eval/measures/measurements.h"
 
 namespace hunch {
@@ -9,6 +10,19 @@ namespace {
 namespace moves_columns {
 enum Column : uint8_t { Top1, Top5, LogLoss, Probability };
 }  // namespace moves_columns
+
+constexpr std::array kStages = {"moves 1-10", "moves 11-20", "moves 21-30", "moves 31+"};
+
+Breakdown by_rating_and_stage(Bands bands) {
+  Breakdown breakdown{.key = "by_rating_and_stage",
+                      .title = "By rating and stage",
+                      .groups = {},
+                      .series = kStages.size()};
+  for (const std::string& band : bands.names()) {
+    for (const char* stage : kStages) breakdown.groups.push_back(band + ", " + stage);
+  }
+  return breakdown;
+}
 
 /// No bullet, nothing in the first ten plies, and nothing once a clock has shown under 30 seconds.
 bool in_maia_protocol(const Moment& moment) {
@@ -19,14 +33,17 @@ bool in_maia_protocol(const Moment& moment) {
          std::ranges::none_of(so_far, [](const auto& clock) { return clock && *clock < 30; });
 }
 
-std::vector<GroupId> groups_of(const Moment& moment) {
+std::vector<GroupId> groups_of(const Subjects& subjects, const Moment& moment) {
   constexpr size_t kStage = kFirstOwnBreakdown;
   constexpr size_t kSituation = kStage + 1;
+  constexpr size_t kBandAndStage = kSituation + 1;
   constexpr int kEndgamePieces = 10;
   const Position& position = moment.game.position();
-  std::vector<GroupId> groups = usual_groups(moment);
+  std::vector<GroupId> groups = usual_groups(moment, subjects.bands);
   if (in_maia_protocol(moment)) groups.push_back({0, 1});
-  groups.push_back({kStage, std::min<size_t>((position.move_number() - 1) / 10, 3)});
+  const size_t stage = std::min<size_t>((position.move_number() - 1) / 10, kStages.size() - 1);
+  groups.push_back({kStage, stage});
+  groups.push_back({kBandAndStage, subjects.bands.of(moment.context.elo) * kStages.size() + stage});
   if (position.in_check()) groups.push_back({kSituation, 0});
   if (count(position.occupied()) <= kEndgamePieces) groups.push_back({kSituation, 1});
   if (in_time_trouble(moment.context)) groups.push_back({kSituation, 2});
@@ -50,14 +67,32 @@ std::vector<Subject> Subjects::judged_with_bare_fen() const {
   return subjects;
 }
 
-std::vector<Prediction> Subjects::predict_with_bare_fen(const Moment& moment) const {
-  std::vector<Prediction> predictions;
-  const auto ask = [&](const Game& game) {
-    for (const auto& model : models) predictions.push_back(model->estimate(game, moment.context));
-  };
-  ask(moment.game);
-  if (bare_fen) ask(Game(moment.game.position()));
-  return predictions;
+std::vector<Need> Subjects::ask_each(const Moment& moment) const {
+  std::vector<Need> needs;
+  needs.reserve(2 * models.size());
+  for (const auto& model : models) needs.push_back({model.get(), moment.context});
+  for (size_t i = 0; bare_fen && i < models.size(); ++i)
+    needs.push_back({models[i].get(), moment.context, false, Game(moment.game.position())});
+  return needs;
+}
+
+Json choice_details(const Prediction& prediction, std::optional<Move> move) {
+  Json details = {{"rank", nullptr},
+                  {"first_choice", nullptr},
+                  {"first_choice_p", nullptr},
+                  {"entropy", nullptr}};
+  const auto& moves = prediction.moves;
+  if (moves.empty()) return details;
+  double entropy = 0;
+  for (size_t place = 0; place < moves.size(); ++place) {
+    if (moves[place].p == 0) continue;
+    entropy -= moves[place].p * std::log(moves[place].p);
+    if (moves[place].move == move) details["rank"] = place + 1;
+  }
+  details.update({{"first_choice", to_uci(moves[0].move)},
+                  {"first_choice_p", moves[0].p},
+                  {"entropy", entropy}});
+  return details;
 }
 
 void add_illegal_mass(Measurement& measurement) {
@@ -95,26 +130,28 @@ Measurement measure_moves(const Subjects& subjects) {
                   return std::exp(-loss);
                 }}};
   add_illegal_mass(m);
-  m.breakdowns = {
-      {"", "", {"all", "maia_protocol"}},
-      by_rating(),
-      by_speed(),
-      {"by_stage", "By stage", {"moves 1-10", "moves 11-20", "moves 21-30", "moves 31+"}},
-      {"by_situation", "By situation", {"in_check", "endgame", "under_20s"}, false}};
-  m.observe = [&subjects](const Moment& moment) {
-    const std::vector<GroupId> groups = groups_of(moment);
+  m.breakdowns = {{"", "", {"all", "maia_protocol"}},
+                  by_rating(subjects.bands),
+                  by_speed(),
+                  {"by_stage", "By stage", {kStages.begin(), kStages.end()}},
+                  {"by_situation", "By situation", {"in_check", "endgame", "under_20s"}, false},
+                  by_rating_and_stage(subjects.bands)};
+  m.ask = [&subjects](const Moment& moment) { return subjects.ask_each(moment); };
+  m.observe = [&subjects](const Moment& moment, std::span<const Prediction> predictions) {
+    const std::vector<GroupId> groups = groups_of(subjects, moment);
     std::vector<Observation> seen;
-    for (const Prediction& prediction : subjects.predict_with_bare_fen(moment)) {
+    for (const Prediction& prediction : predictions) {
       seen.push_back({seen.size(),
-                      with_illegal_mass(matching(prediction, moment.played()), prediction),
-                      groups});
+                      with_illegal_mass(matching(prediction, moment.played()), prediction), groups,
+                      choice_details(prediction, moment.played())});
     }
     if (subjects.engine_baseline) {
       const auto plays = subjects.engine->play_limited(
           moment.game.position(), moment.context.elo.value_or(kDefaultElo), subjects.engine_plays);
       const double share =
           static_cast<double>(std::ranges::count(plays, moment.played())) / subjects.engine_plays;
-      seen.push_back({seen.size(), with_illegal_mass({share, NAN, NAN, share}, {}), groups});
+      seen.push_back({seen.size(), with_illegal_mass({share, NAN, NAN, share}, {}), groups,
+                      choice_details({}, {})});
     }
     return seen;
   };

@@ -14,7 +14,8 @@ enum Column : uint8_t { Solved, FirstMove };
 constexpr int kBandWidth = 400;
 constexpr int kBands = 8;
 
-Breakdown by_puzzle_rating() {
+Breakdown by_puzzle_rating(Bands bands) {
+  if (bands.width > 0) return by_rating(bands);
   Breakdown breakdown{"by_rating", "By rating", {}};
   for (int band = 0; band < kBands; ++band) {
     const int from = 200 + band * kBandWidth;
@@ -41,17 +42,25 @@ Breakdown by_theme(const TestSet& puzzles) {
   return breakdown;
 }
 
-std::vector<double> attempt(const Predictor& model, const GameRecord& puzzle,
-                            const Context& context) {
+/// `steps` has a prediction for each of the solver's moves.
+std::vector<double> attempt(const GameRecord& puzzle, std::span<const Prediction> steps) {
   Game game(puzzle.start);
-  for (const Label& label : puzzle.labels) {
+  for (size_t step = 0; step < steps.size(); ++step) {
+    const Label& label = puzzle.labels[step];
     game.follow(puzzle.moves, label.ply);
-    const Move move = model.estimate(game, context).moves.at(0).move;
+    const Move move = steps[step].moves.at(0).move;
     if (move == label.best) continue;
     const bool mates = is_checkmate(game.position().after(move));
-    return {mates ? 1.0 : 0.0, mates || &label != puzzle.labels.data() ? 1.0 : 0.0};
+    return {mates ? 1.0 : 0.0, mates || step > 0 ? 1.0 : 0.0};
   }
   return {1, 1};
+}
+
+/// Of the solver's first move.
+Json details_of(const Prediction& prediction, Move solution) {
+  Json details = {{"p", std::ranges::find(prediction.moves, solution, &MovePrediction::move)->p}};
+  details.update(choice_details(prediction, solution));
+  return details;
 }
 
 }  // namespace
@@ -78,25 +87,38 @@ Measurement measure_puzzles(const Subjects& subjects, const TestSet& puzzles, in
   m.method =
       "After the opponent's first move, every move must be the listed one. At the first that "
       "is not, the puzzle is solved only if that move mates.";
-  m.counted = m.resampled = "puzzles";
+  m.counted = m.units = "puzzles";
   m.subjects = subjects.judged_by_p(true);
   m.columns = {"solved", "first_move"};
   m.figures = {{"accuracy", "solved", Figure::Unit::Percent, Solved},
                {"first_move", "first move right", Figure::Unit::Percent, FirstMove}};
-  m.breakdowns = {{"", "", {"all"}}, by_puzzle_rating(), by_theme(puzzles)};
-  m.observe = [&subjects, elo, themes = m.breakdowns[2].groups](const Moment& moment) {
+  m.breakdowns = {{"", "", {"all"}}, by_puzzle_rating(subjects.bands), by_theme(puzzles)};
+  m.ask = [&subjects, elo](const Moment& moment) {
+    std::vector<Need> needs;
+    for (const auto& model : subjects.models) {
+      Game game(moment.record.start);
+      for (const Label& label : moment.record.labels) {
+        game.follow(moment.record.moves, label.ply);
+        needs.push_back({model.get(), {elo, elo}, false, game});
+      }
+    }
+    return needs;
+  };
+  m.observe = [&subjects, themes = m.breakdowns[2].groups](
+                  const Moment& moment, std::span<const Prediction> predictions) {
     std::vector<GroupId> groups = {{0, 0}};
     if (const auto rating = moment.record.info.elo[White]) {
-      groups.push_back(
-          {1, static_cast<size_t>(std::clamp((*rating - 200) / kBandWidth, 0, kBands - 1))});
+      const size_t usual = std::clamp((*rating - 200) / kBandWidth, 0, kBands - 1);
+      groups.push_back({1, subjects.bands.width > 0 ? subjects.bands.of(rating) : usual});
     }
     for (const std::string_view theme : split_words(moment.record.themes)) {
       groups.push_back({2, static_cast<size_t>(std::ranges::find(themes, theme) - themes.begin())});
     }
     std::vector<Observation> seen;
-    seen.reserve(subjects.models.size());
-    for (const auto& model : subjects.models) {
-      seen.push_back({seen.size(), attempt(*model, moment.record, {elo, elo}), groups});
+    for (const size_t steps = moment.record.labels.size(); !predictions.empty();
+         predictions = predictions.subspan(steps)) {
+      seen.push_back({seen.size(), attempt(moment.record, predictions.first(steps)), groups,
+                      details_of(predictions[0], moment.played())});
     }
     return seen;
   };

@@ -17,7 +17,7 @@ Wdl engine_wdl(EnginePool& engine, const Position& position) {
   return {chance * (1 - kDraws), kDraws, (1 - chance) * (1 - kDraws)};
 }
 
-Observation judge(size_t subject, const Wdl& wdl, const Moment& moment) {
+Observation judge(const Subjects& subjects, size_t subject, const Wdl& wdl, const Moment& moment) {
   const Result result = moment.record.info.result;
   const Color mover = moment.record.mover(moment.ply);
   const auto one_if = [&](Result wanted) { return result == wanted ? 1.0 : 0.0; };
@@ -28,7 +28,7 @@ Observation judge(size_t subject, const Wdl& wdl, const Moment& moment) {
   const double brier = std::pow(wdl.win - real.win, 2) + std::pow(wdl.draw - real.draw, 2) +
                        std::pow(wdl.loss - real.loss, 2);
   const double given = wdl.win * real.win + wdl.draw * real.draw + wdl.loss * real.loss;
-  std::vector<GroupId> groups = usual_groups(moment);
+  std::vector<GroupId> groups = usual_groups(moment, subjects.bands);
   groups.push_back(
       {kFirstOwnBreakdown, std::min(static_cast<size_t>(wdl.expected_score() * kBins), kBins - 1)});
   return {subject,
@@ -50,6 +50,7 @@ Measurement measure_result(const Subjects& subjects) {
       "draw and loss. Reliability sorts positions by the predicted score, which the real score "
       "should then match.";
   m.needs = "finished games";
+  m.one_outcome_a_game = true;
   m.subjects = subjects.judged_by_p();
   if (subjects.engine_baseline) m.subjects.push_back({subjects.engine->description()});
   m.columns = {"winner_picked", "brier", "log_loss", "predicted_score", "real_score"};
@@ -59,22 +60,23 @@ Measurement measure_result(const Subjects& subjects) {
                {"real_score", "real score", Percent, Actual, Predicted},
                {"predicted_score", "predicted", Percent, Predicted}};
   m.breakdowns = {{"", "", {"all"}},
-                  by_rating(),
+                  by_rating(subjects.bands),
                   by_speed(),
                   {"reliability", "Reliability: by predicted score", {}}};
   for (size_t bin = 0; bin < kBins; ++bin)
     m.breakdowns.back().groups.push_back(fmt::format("{}-{}%", 10 * bin, 10 * bin + 10));
-  m.observe = [&subjects](const Moment& moment) {
+  m.ask = [&subjects](const Moment& moment) { return subjects.ask_each(moment); };
+  m.observe = [&subjects](const Moment& moment, std::span<const Prediction> predictions) {
     std::vector<Observation> seen;
     if (moment.record.info.result == Result::Unknown) return seen;
-    for (const auto& model : subjects.models) {
-      const auto wdl = model->estimate(moment.game, moment.context).wdl;
-      if (!wdl) fail("the model {} does not predict results", model->name());
-      seen.push_back(judge(seen.size(), *wdl, moment));
+    for (const Prediction& prediction : predictions) {
+      const auto& wdl = prediction.wdl;
+      if (!wdl) fail("the model {} does not predict results", subjects.models[seen.size()]->name());
+      seen.push_back(judge(subjects, seen.size(), *wdl, moment));
     }
     if (subjects.engine_baseline)
-      seen.push_back(
-          judge(seen.size(), engine_wdl(*subjects.engine, moment.game.position()), moment));
+      seen.push_back(judge(subjects, seen.size(),
+                           engine_wdl(*subjects.engine, moment.game.position()), moment));
     return seen;
   };
   return m;

@@ -1,4 +1,3 @@
-#include "data/records/bands.h"
 #include "eval/measures/errors.h"
 #include "eval/measures/measurements.h"
 
@@ -16,19 +15,20 @@ enum Column : uint8_t {
 };
 }  // namespace strength_columns
 
-std::vector<GroupId> groups_of(const Moment& moment, const MoveCosts& costs) {
+std::vector<GroupId> groups_of(const Subjects& subjects, const Moment& moment,
+                               const MoveCosts& costs) {
   constexpr size_t kClock = kFirstOwnBreakdown;
   constexpr size_t kStanding = kClock + 1;
   constexpr size_t kAllByRating = kStanding + 1;
   std::vector<GroupId> groups;
   if (costs.balanced()) {
-    groups = usual_groups(moment);
+    groups = usual_groups(moment, subjects.bands);
     if (moment.context.clock) groups.push_back({kClock, in_time_trouble(moment.context) ? 0U : 1U});
   } else {
     groups.push_back({kStanding, costs.centipawns() > 0 ? 0U : 1U});
   }
   groups.push_back({0, 1});
-  groups.push_back({kAllByRating, rating_band(moment.context.elo)});
+  groups.push_back({kAllByRating, subjects.bands.of(moment.context.elo)});
   return groups;
 }
 
@@ -69,16 +69,21 @@ Measurement measure_strength(const Subjects& subjects) {
   add("blunder_rate", "blunders", Percent, Blunders, HumanBlunders);
   add("mistake_mass", "mistakes", Percent, Mistakes, HumanMistakes);
   m.breakdowns = {{"", "", {"balanced", "all"}},
-                  by_rating(),
+                  by_rating(subjects.bands),
                   by_speed(),
                   {"by_clock", "By clock", {"under_20s", "20s_or_more"}, false},
                   {"by_standing", "Beyond two pawns", {"won", "lost"}, false},
-                  by_rating("all_by_rating", "By rating, every position")};
-  m.observe = [&subjects](const Moment& moment) {
+                  by_rating(subjects.bands, "all_by_rating", "By rating, every position")};
+  m.ask = [&subjects](const Moment& moment) {
+    std::vector<Need> needs = subjects.ask_each(moment);
+    for (Need& need : needs) need.for_play = true;
+    return needs;
+  };
+  m.observe = [&subjects](const Moment& moment, std::span<const Prediction> predictions) {
     const Position& position = moment.game.position();
     const MoveCosts costs(*subjects.engine, position);
     const Cost human = costs.of(moment.played());
-    const std::vector<GroupId> groups = groups_of(moment, costs);
+    const std::vector<GroupId> groups = groups_of(subjects, moment, costs);
     std::vector<Observation> seen;
     const auto note = [&](const Cost& cost) {
       seen.push_back({seen.size(),
@@ -86,8 +91,7 @@ Measurement measure_strength(const Subjects& subjects) {
                        human.mistake},
                       groups});
     };
-    for (const auto& model : subjects.models) {
-      const Prediction prediction = model->predict(moment.game, moment.context);
+    for (const Prediction& prediction : predictions) {
       for (const auto chance : {&MovePrediction::p_play, &MovePrediction::p}) {
         Cost expected;
         for (const MovePrediction& move : prediction.moves)

@@ -13,22 +13,28 @@ size_t steps_below(double value, std::initializer_list<double> limits) {
   return std::ranges::count_if(limits, [&](double limit) { return value < limit; });
 }
 
-std::vector<Observation> observe_time(const Subjects& subjects, const Moment& moment) {
+bool is_timed(const Moment& moment) {
+  return moment.context.time_control && moment.context.clock &&
+         moment.record.think_seconds(moment.ply);
+}
+
+std::vector<Observation> observe_time(const Subjects& subjects, const Moment& moment,
+                                      std::span<const Prediction> predictions) {
   const auto seconds = moment.record.think_seconds(moment.ply);
-  if (!seconds) return {};
+  if (!is_timed(moment)) return {};
   const auto share = [&](double time) { return std::min(time / think_scale(moment.context), 1.0); };
   const double real = share(*seconds);
   const double rule = share(moment.context.time_control->expected_seconds() / 100);
 
-  std::vector<GroupId> groups = usual_groups(moment);
+  std::vector<GroupId> groups = usual_groups(moment, subjects.bands);
   groups.push_back(
       {kFirstOwnBreakdown + 1, steps_below(*moment.context.clock, {300, 120, 30, 10})});
   std::vector<Observation> seen;
-  for (const auto& model : subjects.models) {
-    const Prediction prediction = model->estimate(moment.game, moment.context);
+  for (const Prediction& prediction : predictions) {
     const MovePrediction& move =
         *std::ranges::find(prediction.moves, moment.played(), &MovePrediction::move);
-    if (!move.think) fail("the model {} does not predict think times", model->name());
+    if (!move.think)
+      fail("the model {} does not predict think times", subjects.models[seen.size()]->name());
     // The first model's surprise sorts the moves for all, so that they are compared on the same
     // ones.
     if (seen.empty())
@@ -78,7 +84,7 @@ Measurement measure_time(const Subjects& subjects) {
                 .column = HumanSeconds,
                 .in_table = false}};
   m.breakdowns = {{"", "", {"all"}},
-                  by_rating(),
+                  by_rating(subjects.bands),
                   by_speed(),
                   {"by_surprise",
                    "By the move's probability",
@@ -86,7 +92,12 @@ Measurement measure_time(const Subjects& subjects) {
                   {"by_clock",
                    "By the time left",
                    {"over 300s", "120-300s", "30-120s", "10-30s", "under 10s"}}};
-  m.observe = [&subjects](const Moment& moment) { return observe_time(subjects, moment); };
+  m.ask = [&subjects](const Moment& moment) {
+    return is_timed(moment) ? subjects.ask_each(moment) : std::vector<Need>();
+  };
+  m.observe = [&subjects](const Moment& moment, std::span<const Prediction> predictions) {
+    return observe_time(subjects, moment, predictions);
+  };
   return m;
 }
 

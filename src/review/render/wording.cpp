@@ -195,9 +195,9 @@ std::vector<std::string> remarks(const Json& review, size_t ply) {
                                   percent(findable["chance"])));
     }
   }
-  lines.push_back(fmt::format("{} of players rated {} play {}, and {} at {}.", share_of_players(move["p"]),
-                              elo, plain(move["san"]), share_of_players(move["p_stronger"]),
-                              elo + kStronger));
+  lines.push_back(fmt::format("{} of players rated {} play {}, and {} at {}.",
+                              share_of_players(move["p"]), elo, plain(move["san"]),
+                              share_of_players(move["p_stronger"]), elo + kStronger));
   if (!move["punishment"].empty()) {
     lines.push_back(fmt::format("The reply {} {}.", sure ? "is" : "may be",
                                 line_text(review, ply + 1, move["punishment"])));

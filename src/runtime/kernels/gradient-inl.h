@@ -22,8 +22,23 @@ inline void add_outer_products(const float* a, const float* b, size_t rows, size
   for (size_t first = 0; first < rows; first += block) {
     const size_t depth = std::min(block, rows - first);
     float* packed_b = scratch + packed_size(depth, m, precision);
-    pack({a + first * m, depth, m, m, 1}, precision, scratch);
     pack({b + first * n, depth, n, n, 1}, precision, packed_b);
+    // A narrow a stays in the first cache as it lies.
+    constexpr size_t kNarrow = 128;
+    if (precision == Precision::Fp32 && m <= kNarrow) {
+      product({.a = a + first * m,
+               .a_stride = 1,
+               .packed_b = packed_b,
+               .rows = m,
+               .depth = depth,
+               .columns = n,
+               .out = out,
+               .out_stride = n,
+               .addend = out,
+               .a_word_stride = m});
+      continue;
+    }
+    pack({a + first * m, depth, m, m, 1}, precision, scratch);
     // A panel of the packed a, read across, is rows of its transpose.
     for (size_t row = 0; row < m; row += kPanel) {
       const Place place(word_count(depth, precision), m, row);

@@ -16,6 +16,7 @@ struct RunFiles {
     return path / "checkpoints" / fmt::format("step-{}.safetensors", step);
   }
   fs::path metrics() const { return path / "metrics.jsonl"; }
+  fs::path events() const { return path / "events.out.tfevents.0.hunch"; }
   fs::path model() const { return path / kModelFileName; }
   /// A copy of the model that it started from, so that resuming does not depend on the original.
   fs::path parent_file() const { return path / "start.safetensors"; }

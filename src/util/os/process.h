@@ -23,8 +23,12 @@ class Process {
   Process(const Process&) = delete;
   ~Process();
 
+  // One thread may write while another reads.
   void write_line(std::string_view line);
   std::string read_line(double timeout_seconds);
+
+  /// Makes a write fail that waits for the child to read.
+  void hang_up();
 
  private:
   /// Adds what has come to `received_`. It may return sooner, with nothing.

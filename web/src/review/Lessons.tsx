@@ -36,8 +36,8 @@ export function Lessons({ review, lessons, onShow, onRetry }: Props) {
                 {reasonsOf(move)}
                 <span class="muted">
                   {capital(move.color)}’s chances fall by {review.judge.caveat && "about "}
-                  {points(move.loss)}. {shareOfPlayers(move.p)} play it at {review[move.color].elo}, and{" "}
-                  {shareOfPlayers(move.p_stronger)} at {review[move.color].elo + STRONGER}.
+                  {points(move.loss)}. {shareOfPlayers(move.p)} play it at {review[move.color].elo},
+                  and {shareOfPlayers(move.p_stronger)} at {review[move.color].elo + STRONGER}.
                 </span>
               </button>
               <button onClick={() => onRetry(index)}>Retry</button>

@@ -80,6 +80,9 @@ void Process::write_line(std::string_view line) {
   }
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the process.
+void Process::hang_up() { ::shutdown(socket_, SHUT_RDWR); }
+
 void Process::receive(double timeout_seconds) {
   pollfd readable{socket_, POLLIN, 0};
   if (::poll(&readable, 1, static_cast<int>(1000 * std::min(timeout_seconds, 60.0)) + 1) <= 0)

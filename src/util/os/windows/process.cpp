@@ -45,6 +45,11 @@ void Process::write_line(std::string_view line) {
     throw ProcessFailure("it has exited");
 }
 
+void Process::hang_up() {
+  ::TerminateProcess(process_, 1);
+  ::CancelIoEx(input_, nullptr);
+}
+
 void Process::receive(double) {
   // A plain pipe cannot be waited on with a time limit.
   DWORD count = 0;

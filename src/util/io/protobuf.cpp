@@ -1,6 +1,6 @@
-#include "convert/protobuf.h"
+#include "util/io/protobuf.h"
 
-#include "convert/bytes.h"
+#include "util/io/bytes.h"
 
 namespace hunch {
 namespace {
@@ -77,6 +77,12 @@ ProtoWriter& ProtoWriter::integer(int field, int64_t value) {
 
 ProtoWriter& ProtoWriter::real(int field, float value) {
   varint(field << 3 | Fixed32);
+  out_.append(reinterpret_cast<const char*>(&value), sizeof value);
+  return *this;
+}
+
+ProtoWriter& ProtoWriter::wide_real(int field, double value) {
+  varint(field << 3 | Fixed64);
   out_.append(reinterpret_cast<const char*>(&value), sizeof value);
   return *this;
 }

@@ -1,4 +1,5 @@
-// The wire format of protocol buffers, which is all that lc0's weights and ONNX need of them.
+// The wire format of protocol buffers, which is all that lc0's weights, ONNX and TensorBoard need
+// of them.
 #pragma once
 
 #include <cstdint>
@@ -32,6 +33,7 @@ class ProtoWriter {
  public:
   ProtoWriter& integer(int field, int64_t value);
   ProtoWriter& real(int field, float value);
+  ProtoWriter& wide_real(int field, double value);
   ProtoWriter& bytes(int field, std::string_view value);
   ProtoWriter& message(int field, const ProtoWriter& value) { return bytes(field, value.out_); }
 
