@@ -11,12 +11,17 @@ bool is_share_figure(const Figure& figure) {
   return figure.unit == Figure::Unit::Percent && figure.transform == nullptr;
 }
 
+/// A quantity with no bound is taken to reach this many times beyond all that was seen of it: the
+/// fewer the positions, the further.
+double beyond(uint64_t positions) { return 1.5 + 10 / static_cast<double>(positions); }
+
 }  // namespace
 
 Tally::Tally(size_t subjects, size_t columns, bool one_outcome_a_game)
     : columns_(columns),
       one_outcome_a_game_(one_outcome_a_game),
       largest_(columns),
+      widest_gap_(columns),
       differs_(subjects) {}
 
 void Tally::add_game(std::span<const Observation> observations) {
@@ -64,8 +69,9 @@ void Tally::note_values(std::span<const Observation> observations) {
       if (std::isnan(value)) continue;
       largest_[column] = std::max(largest_[column], value);
       has_fractions_ = has_fractions_ || value != std::round(value);
-      if (first == nullptr || std::abs(value - first->values[column]) > kRounding)
-        differs_[observation.subject] = true;
+      const double gap = first == nullptr ? 0 : std::abs(value - first->values[column]);
+      if (first == nullptr || gap > kRounding) differs_[observation.subject] = true;
+      widest_gap_[column] = std::fmax(widest_gap_[column], gap);
     }
   }
 }
@@ -85,13 +91,11 @@ uint64_t Tally::games(size_t subject, GroupId group) const {
   return cell == nullptr ? 0 : cell->games;
 }
 
-double Tally::most_of(const Figure& figure) const {
-  // A quantity with no bound is taken to reach somewhat beyond all that was seen of it.
-  constexpr double kBeyond = 1.5;
+double Tally::most_of(const Figure& figure, const Cell& cell) const {
   if (is_share_figure(figure)) return 1;
   const double seen =
       std::max(largest_[figure.column], largest_[figure.reference.value_or(figure.column)]);
-  return std::max(1.0, seen <= 1 ? 1 : kBeyond * seen);
+  return std::max(1.0, seen <= 1 ? 1 : beyond(cell.positions) * seen);
 }
 
 std::optional<Estimate> Tally::mean(const Cell& cell, const MeanOf& of) const {
@@ -109,7 +113,7 @@ std::optional<Estimate> Tally::ratio(const Cell& cell, const MeanOf& above,
   const auto excess = [&](double r) {
     MeanOf rest = above;
     rest.terms.push_back({*figure.reference, -r});
-    if (rest.range) rest.range->first = -std::max(r, 0.0) * most_of(figure);
+    if (rest.range) rest.range->first = -std::max(r, 0.0) * most_of(figure, cell);
     return cell.sums.interval(rest, one_outcome_a_game_);
   };
   if (!excess(estimate.value)) return estimate;
@@ -131,7 +135,7 @@ std::optional<Estimate> Tally::ratio(const Cell& cell, const MeanOf& above,
 std::optional<Estimate> Tally::estimate(size_t subject, GroupId group, const Figure& figure) const {
   const Cell* cell = find(subject, group);
   if (cell == nullptr) return std::nullopt;
-  const MeanOf own = {{{figure.column, 1}}, std::pair{0.0, most_of(figure)}};
+  const MeanOf own = {{{figure.column, 1}}, std::pair{0.0, most_of(figure, *cell)}};
   auto estimate = figure.ratio ? ratio(*cell, own, figure) : mean(*cell, own);
   if (!estimate) return estimate;
   const auto shown = [&](double value) {
@@ -151,7 +155,6 @@ std::optional<Estimate> Tally::difference(size_t subject, GroupId group,
   if (!own || !first) return std::nullopt;
   const Cell& cell = *find(subject, group);
   MeanOf gap = {{{figure.column, 1}, {columns_ + figure.column, -1}}};
-  if (is_share_figure(figure)) gap.range = {-1, 1};
   for (MeanOf::Term& term : gap.terms) {
     // The transform is taken to be straight around each mean.
     constexpr double kStep = 1e-6;
@@ -159,6 +162,11 @@ std::optional<Estimate> Tally::difference(size_t subject, GroupId group,
     if (figure.transform != nullptr)
       term.weight *= (figure.transform(at + kStep) - figure.transform(at)) / kStep;
   }
+  const double furthest =
+      is_share_figure(figure)
+          ? 1
+          : std::abs(gap.terms[0].weight) * beyond(cell.positions) * widest_gap_[figure.column];
+  if (!figure.ratio) gap.range = {-furthest, furthest};
   const auto linear = figure.ratio ? ratio(cell, gap, figure) : mean(cell, gap);
   Estimate result{own->value - first->value};
   if (!linear || !linear->interval) return result;

@@ -44,7 +44,7 @@ class Tally {
   const Cell* find(size_t subject, GroupId group) const;
   void note_values(std::span<const Observation> observations);
   /// The most that a position can have in a figure's column.
-  double most_of(const Figure& figure) const;
+  double most_of(const Figure& figure, const Cell& cell) const;
   std::optional<Estimate> mean(const Cell& cell, const MeanOf& of) const;
   std::optional<Estimate> ratio(const Cell& cell, const MeanOf& above, const Figure& figure) const;
 
@@ -52,6 +52,8 @@ class Tally {
   bool one_outcome_a_game_;
   std::map<Key, Cell> cells_;
   std::vector<double> largest_;  ///< By column.
+  /// By column: the most that a subject has differed from the first at one position.
+  std::vector<double> widest_gap_;
   /// By subject: whether it has ever had other numbers than the first.
   std::vector<bool> differs_;
   /// Whether any number has been other than 0 or 1, so that equal numbers are no accident.

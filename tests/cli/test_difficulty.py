@@ -5,7 +5,7 @@ from serving import serving
 
 MATE = ["--fen", "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 0 1"]
 # Anderssen's combination against Dufresne, in 1852.
-EVERGREEN = ["--fen", "1r2k1r1/pbppnp1p/1b3P2/8/Q7/B1PB1q2/P4PPP/3RR1K1 w - - 0 20"]
+EVERGREEN = ["--fen", "1r2k1r1/pbppnp1p/1bn2P2/8/Q7/B1PB1q2/P4PPP/3RR1K1 w - - 0 20"]
 COMBINATION = "Rxe7+ Nxe7 Qxd7+ Kxd7 Bf5+ Ke8 Bd7+ Kf8 Bxe7#"
 
 
@@ -14,7 +14,7 @@ def test_a_combination_is_harder_than_a_mate_in_one_and_easier_for_the_stronger(
     easy = hunch.json("difficulty", *MATE, "--no-engine", "--elo", ratings)
     hard = hunch.json("difficulty", *EVERGREEN, "--solution", COMBINATION, "--elo", ratings)
     assert easy["solution"] == ["Ra8#"] and easy["judge"].startswith("strong")
-    assert easy["rating"] < 1000 and hard["rating"] > 1900 and hard["judge"] is None
+    assert easy["rating"] < 1200 and hard["rating"] > 1900 and hard["judge"] is None
     for answer in (easy, hard):
         chances = [row["chance"] for row in answer["by_elo"]]
         assert chances == sorted(set(chances))

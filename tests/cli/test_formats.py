@@ -19,7 +19,9 @@ def test_the_dataset(hunch):
     exported = hunch.run("data", "export", STORED / "dataset", "-o", "-", "--format", "pgn").stdout
     assert exported == (STORED / "dataset.pgn").read_text()
     labels = hunch.run("data", "export", STORED / "dataset", "-o", "-", "--labelled").stdout
-    assert lines_of(labels) == lines_of((STORED / "labels.jsonl").read_text())
+    stored = lines_of((STORED / "labels.jsonl").read_text())
+    for row, old in zip(lines_of(labels), stored, strict=True):
+        assert row | old == row
     assert hunch.json("data", "info", STORED / "dataset")["validation_games"] == 5
 
 

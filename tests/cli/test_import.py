@@ -16,6 +16,8 @@ HEADER = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,Ga
 # Black's move leaves two mates in one, of which Re8 is listed.
 MATE = f"a,{BACK_RANK},a2a3 e1e8,700,80,90,100,mate mateIn1,,"
 QUIET = f"b,{START},e2e4 a7a5 d2d4 h7h5,2300,80,90,100,opening,,"
+# The keys of a row, but for those that say which game it is from.
+CONTENT = {"fen", "move", "cp", "mate", "win_probability", "depth", "scores"}
 
 
 @pytest.fixture
@@ -27,7 +29,8 @@ def read(hunch, tmp_path):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         report = hunch.json("data", "build", path, "-o", tmp_path / "set", "--overwrite")
         text = hunch.run("data", "export", tmp_path / "set", "-o", "-", *flags).stdout
-        return report, [json.loads(line) for line in text.splitlines()]
+        rows = [json.loads(line) for line in text.splitlines()]
+        return report, [{key: row[key] for key in row if key in CONTENT} for row in rows]
 
     return run
 

@@ -17,7 +17,10 @@ from stand_in import TOKEN, StandIn
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-PUZZLES = "a,6k1/5ppp/8/8/8/8/1r6/R3K3 b Q - 0 1,b2c2 a1a8,900\n"
+PUZZLES = "".join(
+    f"{file},6k1/5ppp/8/8/8/8/1r6/R3K3 b Q - 0 1,b2{file}2 a1a8,{700 + 50 * number}\n"
+    for number, file in enumerate("cdfgh")
+)
 
 # These build, install, need a cluster, or take hours. Only what they name is checked.
 NOT_RUN = r"(\w+=\S+ )?\./run|tar|pip|conda|sbatch|build/cuda|python3|tools/|export"

@@ -70,10 +70,9 @@ def test_files_of_one_name_are_told_apart_and_an_old_dataset_counts_its_own(hunc
         (str(path), 1) for path in paths
     }
     shutil.copytree(FORMATS / "1/dataset", tmp_path / "old")
-    rows = rows_of(hunch, tmp_path, "moves", tmp_path / "old", "--by", "game")
-    assert [(row["file"], row["game"]) for row in rows] == [
-        ("old", n + 1) for n in range(len(rows))
-    ]
+    lines = hunch.run("data", "export", tmp_path / "old", "-o", "-").stdout.splitlines()
+    games = list(dict.fromkeys((row["file"], row["game"]) for row in map(json.loads, lines)))
+    assert len(games) > 5 and games == [("old", n + 1) for n in range(len(games))]
 
 
 def test_a_row_has_the_rank_the_first_choice_and_the_entropy(hunch, tmp_path):
@@ -157,7 +156,7 @@ def test_small_samples_get_wide_intervals(hunch, games, tmp_path):
     two = hunch.json("eval", "moves", "-", stdin=f"{games[1]}\n\n{games[2]}")["all"]
     low, high = two["ci95"]["top1"]
     assert high - low > 0.15
-    unsolved = "6k1/5ppp/8/8/8/8/5PPP/R5K1 b - - 0 1,g8h8 g1h1"
+    unsolved = "6k1/5ppp/8/8/8/8/5PPP/R5K1 b - - 0 1,g8f8 g1h1"
     (tmp_path / "ten.csv").write_text("".join(f"id{n},{unsolved},{900 + n}\n" for n in range(10)))
     assert "0.00% (0.00 to 29.66)" in hunch.run("eval", "puzzles", tmp_path / "ten.csv").stdout
 

@@ -243,7 +243,8 @@ TEST_F(Datasets, AnUnfinishedBuildIsRefusedAndCanBeRunAgain) {
   EXPECT_ERROR(Dataset(folder / "set"), "did not finish");
   pgn = folder.write("few.pgn", make_games(3));
   build("set");
-  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "set"), {}), 2);
+  // The manifest, a shard and its origins.
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "set"), {}), 3);
 }
 
 TEST_F(Datasets, NothingIsLostToABuild) {

@@ -16,12 +16,13 @@ namespace hunch {
 namespace {
 
 /// From worst to best.
-const std::vector<LabelScore> kLadder = {{.mate = -1}, {.mate = -2}, {.mate = -9}, {-900},
-                                         {-40},        {0},          {40},         {900},
-                                         {.mate = 9},  {.mate = 2},  {.mate = 1}};
+const std::vector<LabelScore> kWorstToBest = {{.mate = -1}, {.mate = -2}, {.mate = -9}, {-900},
+                                              {-40},        {0},          {40},         {900},
+                                              {.mate = 9},  {.mate = 2},  {.mate = 1}};
 
 TEST(LabelScore, QuickerMatesRankHigherAndQuickerLossesLower) {
-  for (size_t i = 1; i < kLadder.size(); ++i) EXPECT_LT(kLadder[i - 1].merit(), kLadder[i].merit());
+  for (size_t i = 1; i < kWorstToBest.size(); ++i)
+    EXPECT_LT(kWorstToBest[i - 1].merit(), kWorstToBest[i].merit());
   EXPECT_LT(LabelScore::of_win_chance(1).merit(), LabelScore{.mate = 500}.merit());
   for (const double chance : {0.0, 0.013, 0.5, 0.9999, 1.0}) {
     EXPECT_NEAR(LabelScore::of_win_chance(chance).win_chance(), chance, 1e-6);
@@ -84,7 +85,7 @@ TEST(ValueBins, ATargetDecodesToItsScoreAndKeepsTheOrder) {
          {std::pair{"mean", 0.75}, {"mean", 0.0}, {"argmax", 0.0}}) {
       const ValueBins bins({.bin_spacing = spacing, .bin_decoding = decoding});
       double last = -1;
-      for (const LabelScore& score : kLadder) {
+      for (const LabelScore& score : kWorstToBest) {
         std::vector<float> target;
         bins.append_target(score, spread, target);
         EXPECT_NEAR(std::accumulate(target.begin(), target.end(), 0.0), 1, 1e-5);

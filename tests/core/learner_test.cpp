@@ -85,7 +85,7 @@ TEST_F(Learning, OverfitsASmallBatch) {
 TEST_F(Learning, TargetsOfTheOtherHeads) {
   config.model = spec_with({"future_plies=4", "time_head=true"}, config.model);
   config.train.losses.result_ramp_plies = 11;
-  config.train.micro_batch = 48;
+  config.train.micro_batch = config.train.slice = 48;
   const Examples examples = load(0, 48)[0];
   const auto target = [&](const char* name) { return column(examples, name).floats; };
   const std::vector<float> timed = target("target.time.known");

@@ -135,12 +135,15 @@ class Labeller {
   Json describe_job(const Inputs& inputs) const {
     Json labels = write_settings(settings_);
     labels["shard"] = job_.shard;
+    // A journal is resumed only if it has this very text, and those of version 1 have no such key.
+    Json sample = write_settings(choice_.sample);
+    if (choice_.sample.band_width == 0) sample.erase("band_width");
     return {{"sources", inputs.source_names()},
             {"labelling",
              {{"engine", report_.engine},
               {"labels", labels},
               {"part", choice_.part},
-              {"sample", write_settings(choice_.sample)},
+              {"sample", sample},
               {"filter", write_settings(choice_.filter)}}},
             {"positions", to_hex(fingerprint_)}};
   }
@@ -191,7 +194,7 @@ class Labeller {
     constexpr size_t kPendingPerThread = 2000;
     if (const auto stored = journal_->replay()) {
       if (game_bytes(*stored) != game_bytes(game.chosen.record)) fail_other_job();
-      writer.add(*stored);
+      writer.add(*stored, game.chosen.origin);
       report_.resumed = writer.positions();
       return;
     }
@@ -220,7 +223,7 @@ class Labeller {
       done[index] = std::move(record);
       for (; written < done.size() && !done[written].empty(); ++written) {
         journal_->append(done[written]);
-        writer.add(done[written]);
+        writer.add(done[written], pending_[written].chosen.origin);
       }
       progress_->update(total_ > 0 ? std::optional(share()) : std::nullopt,
                         with_commas(writer.positions()) + " positions");
