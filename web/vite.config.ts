@@ -11,6 +11,9 @@ function licences(more: string[]): Plugin {
     "cm-chessboard/LICENSE",
     "idb/LICENSE",
     "preact/LICENSE",
+    "ts-fsrs/LICENSE",
+    "@open-spaced-repetition/srs-kit/LICENSE",
+    "valibot/LICENSE.md",
   ];
   return {
     name: "licences",

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "api/handles.h"
-#include "net/lichess_export.h"
 #include "play/policy.h"
 #include "predict/fields.h"
 #include "predict/protocol.h"
@@ -47,6 +46,12 @@ Json lichess_path(const Json& request) {
   return {{"path", wanted.path}, {"what", wanted.what}, {"player", wanted.player}};
 }
 
+/// The same for the call `archive`.
+Json archive_path(const Json& request) {
+  const ArchivePart part = read_archive_part(request);
+  return {{"path", part.path()}, {"name", part.user()}};
+}
+
 /// One turn of a call that is judged by an engine which the caller runs. docs/library.md has the
 /// keys.
 Json relay(const hunch_model* model, const Json& turn) {
@@ -68,6 +73,7 @@ Json relay(const hunch_model* model, const Json& turn) {
   const Registry<std::function<Json()>> calls(
       "relayed call", {{"review", [&] { return service.review(request, threads_of(model)); }},
                        {"explore", [&] { return service.explore(request, threads_of(model)); }},
+                       {"traps", [&] { return service.traps(request, threads_of(model)); }},
                        {"models", [&] { return service.models(); }}});
   Json answer = calls.at(text_field(turn, "call").value_or(""))();
   return {{"answer", std::move(answer)}, {"searches", judge.take_wanted()}};
@@ -82,6 +88,11 @@ Json call(const hunch_model* model, std::string_view name, const Json& request) 
                {"review", [&] { return service.review(request, threads_of(model)); }},
                {"explore", [&] { return service.explore(request, threads_of(model)); }},
                {"difficulty", [&] { return service.difficulty(request, one_by_one); }},
+               {"traps", [&] { return service.traps(request, threads_of(model)); }},
+               {"repertoire", [&] { return service.repertoire(request, one_by_one); }},
+               {"insights", [&] { return service.insights(request); }},
+               {"opponent", [&] { return service.opponent(request); }},
+               {"archive_path", [&] { return archive_path(request); }},
                {"games", [&] { return service.games(request); }},
                {"position", [&] { return service.position(request); }},
                {"pgn", [&] { return service.pgn(request); }},

@@ -160,4 +160,9 @@ std::string Position::fen() const {
       en_passant_ == kNoSquare ? "-" : square_name(en_passant_), halfmove_clock_, move_number_);
 }
 
+std::string Position::key() const {
+  const std::string text = fen();
+  return text.substr(0, text.rfind(' ', text.rfind(' ') - 1));
+}
+
 }  // namespace hunch

@@ -4,6 +4,7 @@
 
 #include "chess/movegen.h"
 #include "chess/notation.h"
+#include "chess/pgn_lexer.h"
 #include "util/error.h"
 #include "util/text.h"
 #include "util/unicode.h"
@@ -81,10 +82,28 @@ void Game::follow(std::span<const Move> line, int length) {
 void Game::play_text(std::string_view moves) {
   std::string spaced = with_plain_spaces(moves);
   std::ranges::replace(spaced, ',', ' ');
-  for (const std::string_view word : split_words(spaced)) {
-    const std::string_view text = strip_move_number(word);
-    if (!text.empty() && text != "e.p." && !parse_result(word)) play_written(text);
+  PgnLexer lexer(spaced);
+  const int before = plies();
+  int depth = 0;
+  for (PgnToken token; (token = lexer.next()).kind != PgnToken::Kind::End;) {
+    if (token.kind == PgnToken::Kind::OpenVariation) {
+      if (plies() == before) fail("a variation needs a move before it");
+      ++depth;
+    } else if (token.kind == PgnToken::Kind::CloseVariation) {
+      if (depth-- == 0) fail("a variation is closed that was never opened");
+    } else if (token.kind == PgnToken::Kind::UnclosedComment) {
+      fail("a comment is never closed");
+    } else if (depth == 0 && spaced[token.start] != '{' && !token.text.starts_with("[%")) {
+      // What else PGN takes for a comment could as well be moves, in brackets or after a semicolon.
+      const std::string_view word =
+          std::string_view(spaced).substr(token.start, lexer.offset() - token.start);
+      const std::string_view text = strip_move_number(word);
+      const bool is_mark = text.starts_with('$') || text == "e.p." ||
+                           text.find_first_not_of("!?") == std::string_view::npos;
+      if (!is_mark && !parse_result(word)) play_written(text);
+    }
   }
+  if (depth > 0) fail("a variation is never closed");
 }
 
 void Game::undo() {

@@ -56,6 +56,7 @@ class Game {
   /// Goes on along `line`, with which the game must agree so far, until it has `length` plies.
   void follow(std::span<const Move> line, int length);
   /// Plays moves in SAN or UCI, separated by spaces or commas, with or without move numbers.
+  /// It passes over PGN's comments, marks and variations.
   void play_text(std::string_view moves);
   /// There must be a move to take back.
   void undo();

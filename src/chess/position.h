@@ -96,6 +96,9 @@ class Position {
   /// The position as a four-field FEN gives it.
   Position without_counters() const;
 
+  /// The first four fields of its FEN, which all ways to reach it share.
+  std::string key() const;
+
   /// Equality for the repetition rule, which ignores the move counters.
   bool repeats(const Position& other) const;
   /// Neither side has the pieces to mate, whatever is played.

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/common/flags.h"
 #include "cli/common/output.h"
-#include "data/records/game_record.h"
+#include "data/selection/filter.h"
 #include "net/lichess.h"
 #include "net/lichess_export.h"
 #include "review/collection.h"
@@ -27,6 +27,7 @@ struct ReviewFlags {
   std::optional<int> game;
   std::optional<int> max_games;
   std::optional<std::string> player;
+  FilterSettings filter;
   std::optional<int> elo;
   GivenRatings ratings;
   ModelChoice model;
@@ -49,8 +50,17 @@ void add_flags(CLI::App& command, ReviewFlags& options) {
   command.add_option("--player", options.player, "Only this player's games, summed up for them");
   command
       .add_option("--max-games", options.max_games,
-                  "Stop after this many (default: all of a file, or the newest 10 on Lichess)")
+                  "Only the newest this many (default: all of a file, or 10 on Lichess)")
       ->check(within({1}));
+  command.add_option("--since", options.filter.since,
+                     "Played in or after this year, month or day (2024, 2024-03, 2024-03-17)");
+  command.add_option("--until", options.filter.until,
+                     "Played in or before this year, month or day");
+  command
+      .add_option("--speed", options.filter.speed,
+                  "Any of ultrabullet, bullet, blitz, rapid, classical, correspondence")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   const auto rating = within({0, kHighestRating});
   command.add_option("--elo", options.elo, "Both players' Lichess rating, in place of the file's")
       ->check(rating);
@@ -72,20 +82,25 @@ void add_flags(CLI::App& command, ReviewFlags& options) {
 Collection read_games(const ReviewFlags& options) {
   GameChoice selection{options.game, options.player};
   if (options.max_games) selection.most = *options.max_games;
+  const Filter filter(options.filter);
+  selection.filter = [&](const GameInfo& game) { return !filter.rejection(game); };
+  ExportRange range{.speeds = options.filter.speed};
+  if (const auto since = parse_date(options.filter.since)) range.since = since->begin;
+  if (const auto until = parse_date(options.filter.until)) range.until = until->end - 1;
   const bool online =
       options.input.empty() || (is_lichess_link(options.input) && !fs::exists(options.input));
   const std::string& name = options.input.empty() ? options.lichess : options.input;
   const int newest =
       std::max(options.max_games.value_or(kNewestOnLichess), options.game.value_or(1));
   auto source =
-      online ? source_of(export_games(options.lichess_url, name, newest)) : open_text(name);
+      online ? source_of(export_games(options.lichess_url, name, newest, range)) : open_text(name);
   if (online) selection.owner = export_for(name, newest).player;
   try {
     Collection collection(std::move(source), selection);
     const size_t read = collection.games().size() + collection.skipped().size();
     if (collection.has_more() || (!selection.owner.empty() && std::cmp_equal(read, newest)))
-      note(fmt::format("Only the {} {} games are read; --max-games takes more.",
-                       online ? "newest" : "first", read));
+      note(fmt::format("Only the newest {} games are read; --max-games takes more.",
+                       online ? read : collection.games().size()));
     return collection;
   } catch (const Error& error) {
     fail("{}: {}", input_name(name), error.what());

@@ -33,6 +33,9 @@ void add_flags(CLI::App& command, ServeFlags& options) {
   add_threads_flag(command, server.threads);
   add_json_flag(command, options.json);
   add_lichess_url_flag(command, "--lichess-url", server.lichess_url);
+  command.add_option("--chess-com-url", server.chess_com_url, "The address of chess.com's API")
+      ->envname("HUNCH_CHESS_COM_URL")
+      ->capture_default_str();
   add_settings_flags(command, server.access, "Access");
   command
       .add_option("--token-file", options.token_file,

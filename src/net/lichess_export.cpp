@@ -1,5 +1,7 @@
 #include "net/lichess_export.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -33,7 +35,7 @@ bool is_user_name(std::string_view name) {
   return name.size() >= 2 && name.size() <= 30 && std::ranges::all_of(name, fits);
 }
 
-LichessExport export_for(std::string_view source, int most) {
+LichessExport export_for(std::string_view source, int most, const ExportRange& range) {
   source = trim(source);
   std::string_view name = source;
   if (auto path = path_of_link(source)) {
@@ -51,10 +53,20 @@ LichessExport export_for(std::string_view source, int most) {
   take(name, "@");
   if (!is_user_name(name))
     fail("{} is neither a Lichess user name nor a link to a game there", quote(source));
-  return {fmt::format("/api/games/user/{}?max={}&clocks=true&perfType=ultraBullet,bullet,blitz,"
-                      "rapid,classical,correspondence",
-                      name, most),
-          "player " + quote(name), std::string(name)};
+  std::vector<std::string_view> speeds = {"ultraBullet", "bullet",    "blitz",
+                                          "rapid",       "classical", "correspondence"};
+  std::erase_if(speeds, [&](std::string_view speed) {
+    return !range.speeds.empty() && std::ranges::none_of(range.speeds, [&](const auto& wanted) {
+      return equals_ignoring_case(wanted, speed);
+    });
+  });
+  std::string path = fmt::format("/api/games/user/{}?max={}&clocks=true&perfType={}", name, most,
+                                 fmt::join(speeds, ","));
+  // Lichess refuses a time before its first games.
+  constexpr int64_t kEarliest = 1'356'998'401;
+  if (range.since > kEarliest) path += fmt::format("&since={}000", *range.since);
+  if (range.until) path += fmt::format("&until={}999", std::max(*range.until, kEarliest));
+  return {path, "player " + quote(name), std::string(name)};
 }
 
 bool is_lichess_link(std::string_view text) { return path_of_link(trim(text)).has_value(); }

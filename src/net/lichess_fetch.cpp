@@ -32,9 +32,10 @@ std::string why_no_games(const std::string& server, const std::string& player) {
       quote(player));
 }
 
-std::string export_games(std::string server, std::string_view source, int most) {
+std::string export_games(std::string server, std::string_view source, int most,
+                         const ExportRange& range) {
   server = server_address(std::move(server));
-  const LichessExport wanted = export_for(source, most);
+  const LichessExport wanted = export_for(source, most, range);
   // Lichess sends twenty games a second.
   const double longest = 2 * kSilenceSeconds + most / 10.0;
   const Stopwatch waiting;
@@ -48,13 +49,12 @@ std::string export_games(std::string server, std::string_view source, int most) 
     throw Error(why_no_games(server, wanted.player));
   if (response.status == 404)
     fail("Lichess has no {}, or will not give it to this program", wanted.what);
-  if (response.status == 429)
-    throw LichessFailure("Lichess asks for a pause; try again in a minute");
+  if (response.status == 429) throw SiteFailure("Lichess asks for a pause; try again in a minute");
   if (!response.ok() || !response.failure.empty()) {
-    throw LichessFailure("cannot get the games from Lichess: " +
-                         (response.ok() ? response.failure : response.describe()));
+    throw SiteFailure("cannot get the games from Lichess: " +
+                      (response.ok() ? response.failure : response.describe()));
   }
-  if (trim(response.body).empty())
+  if (trim(response.body).empty() && range.is_everything())
     fail("Lichess has no games of standard chess for {}", wanted.what);
   return std::move(response.body);
 }

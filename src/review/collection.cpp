@@ -1,10 +1,13 @@
 #include "review/collection.h"
 
 #include <algorithm>
+#include <numeric>
 
+#include "chess/notation.h"
 #include "predict/fields.h"
 #include "review/insight_json.h"
 #include "review/summary.h"
+#include "util/hash.h"
 
 namespace hunch {
 namespace {
@@ -27,6 +30,28 @@ void complete_result(PgnGame& pgn) {
   if (const auto outcome = game.outcome(false)) pgn.result = outcome->result;
 }
 
+constexpr size_t kOpeningPlies = 40;
+
+/// The same for every export of a game. Sites and programs write its date in different time zones,
+/// or not at all, so that counts only in a short game, which two players may well repeat. Libraries
+/// of games store it, so it is fixed for good.
+std::string lasting_id(const PgnGame& game, std::optional<int64_t> time) {
+  std::string text = fmt::format("{}\n{}\n{}\n", to_lower(player_name(game, White)),
+                                 to_lower(player_name(game, Black)), game.start.fen());
+  for (const PgnMove& each : game.moves) text += to_uci(each.move) + ' ';
+  if (game.moves.size() < kOpeningPlies && time) text += std::to_string(*time);
+  return to_hex(hash_bytes(text));
+}
+
+/// In UCI. Empty for a game from a position of its own.
+std::string first_moves(const PgnGame& game) {
+  std::string text;
+  if (game.start != Position::start()) return text;
+  for (size_t ply = 0; ply < std::min(kOpeningPlies, game.moves.size()); ++ply)
+    text.append(ply > 0 ? " " : "").append(to_uci(game.moves[ply].move));
+  return text;
+}
+
 /// As the games spell it.
 std::optional<std::string> find_player(std::span<const PgnGame> games, const std::string& player) {
   for (const PgnGame& game : games) {
@@ -43,6 +68,7 @@ Collection::Collection(std::unique_ptr<ByteSource> source, const GameChoice& sel
     : player_(selection.player) {
   PgnSplitter splitter(std::move(source));
   int number = 0;
+  bool filtered = false;
   while (auto text = splitter.next()) {
     auto parsed = parse_pgn(*text);
     if (std::holds_alternative<NotAGame>(parsed)) continue;
@@ -58,42 +84,72 @@ Collection::Collection(std::unique_ptr<ByteSource> source, const GameChoice& sel
                           {"line", fault->line},
                           {"reason", fault->reason},
                           {"detail", fault->detail}});
-    } else if (games_.size() == selection.most) {
-      more_ = true;
-      break;
-    } else {
-      complete_result(*game);
-      games_.push_back(std::move(*game));
-      numbers_.push_back(number);
-      texts_.emplace_back(trim(text->text));
+      continue;
     }
+    complete_result(*game);
+    const GameInfo info = to_record(*game).info;
+    if (selection.filter && !selection.filter(info)) {
+      filtered = true;
+      continue;
+    }
+    games_.push_back(std::move(*game));
+    places_.push_back({number, info.time, std::string(trim(text->text))});
+    if (games_.size() / 2 > selection.most) keep_newest(selection.most);
   }
-  if (!games_.empty()) {
-    player_ = find_player(games_, player_.value_or(selection.owner));
-    if (!player_) player_ = main_player(games_);
-    return;
-  }
-  if (number == 0) fail("there is no game in it; PGN looks like 1. e4 e5 2. Nf3");
-  if (number < selection.number.value_or(0))
-    fail("there is no game {}; the last is game {}", *selection.number, number);
-  if (player_ && (skipped_.empty() || number > std::ssize(skipped_)))
+  keep_newest(selection.most);
+  if (games_.empty() && !selection.allow_empty) fail_for_none(selection, number, filtered);
+  player_ = find_player(games_, player_.value_or(selection.owner));
+  if (!player_) player_ = main_player(games_);
+}
+
+void Collection::fail_for_none(const GameChoice& selection, int read, bool filtered) const {
+  if (read == 0) fail("there is no game in it; PGN looks like 1. e4 e5 2. Nf3");
+  if (read < selection.number.value_or(0))
+    fail("there is no game {}; the last is game {}", *selection.number, read);
+  if (filtered) fail("no game is of those dates and speeds");
+  if (player_ && (skipped_.empty() || read > std::ssize(skipped_)))
     fail("{} plays in no game that can be read", quote(*player_));
   const Json& first = skipped_[0];
   fail("{}game {}, line {}: {}", skipped_.size() > 1 ? "no game can be reviewed; " : "",
        first["game"].get<int>(), first["line"].get<uint64_t>(), first["detail"].get<std::string>());
 }
 
+std::vector<size_t> Collection::newest_first() const {
+  std::vector<size_t> order(games_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return places_[i].time; });
+  return order;
+}
+
+void Collection::keep_newest(size_t most) {
+  if (games_.size() <= most) return;
+  more_ = true;
+  std::vector<size_t> kept = newest_first();
+  kept.resize(most);
+  std::ranges::sort(kept);
+  for (size_t i = 0; i < most; ++i) {
+    std::swap(games_[i], games_[kept[i]]);
+    std::swap(places_[i], places_[kept[i]]);
+  }
+  games_.resize(most);
+  places_.resize(most);
+}
+
 Json Collection::list() const {
   Json entries = Json::array();
   for (size_t i = 0; i < games_.size(); ++i) {
     const PgnGame& game = games_[i];
-    Json entry = {{"game", numbers_[i]},
+    Json entry = {{"game", places_[i].number},
+                  {"id", lasting_id(game, places_[i].time)},
                   {"event", game.tag("Event")},
                   {"date", game.tag(game.tag("Date").empty() ? "UTCDate" : "Date")},
+                  {"time", or_null(places_[i].time)},
                   {"time_control", game.tag("TimeControl")},
+                  {"speed", kSpeedNames[static_cast<size_t>(game.speed)]},
                   {"result", to_string(game.result)},
                   {"plies", game.moves.size()},
-                  {"pgn", texts_[i]}};
+                  {"first_moves", first_moves(game)},
+                  {"pgn", places_[i].text}};
     for (const Color color : kColors) {
       const auto rating = rating_in(game, color);
       entry[kColorKeys[color]] = {{"name", player_name(game, color)},
@@ -108,7 +164,7 @@ Json Collection::list() const {
 }
 
 Json Collection::entry(size_t index, Json review) const {
-  review["game"] = numbers_[index];
+  review["game"] = places_[index].number;
   if (!player_ || !find_player({&games_[index], 1}, *player_)) return review;
   Json own = Json::array();
   for (const size_t ply : review["lessons"]) {

@@ -97,7 +97,7 @@ Habits find_habits(const Predictor& human, const Game& game, const Context& cont
     habits.practical = outcome->result == Result::Draw ? 0.5 : 0;
   if (legal.empty()) return habits;
 
-  const Prediction own = human.estimate(game, context);
+  const Prediction own = human.predict(game, context);
   Context better = context;
   better.elo = better.opponent_elo = context.elo.value_or(kDefaultElo) + kStronger;
   const Prediction stronger = human.estimate(game, better);
@@ -105,7 +105,11 @@ Habits find_habits(const Predictor& human, const Game& game, const Context& cont
   if (context.clock || context.time_control) habits.usual_time = usual_time(own.moves);
   for (const Move move : legal)
     habits.moves.push_back({.move = move, .by_rating = sweep[habits.moves.size()]});
-  for (const MovePrediction& each : own.moves) habits.moves[legal.index_of(each.move)].p = each.p;
+  for (const MovePrediction& each : own.moves) {
+    Popularity& popularity = habits.moves[legal.index_of(each.move)];
+    popularity.p = each.p;
+    popularity.p_calibrated = each.p_play;
+  }
   for (const MovePrediction& each : stronger.moves)
     habits.moves[legal.index_of(each.move)].p_stronger = each.p;
   habits.worth_showing = moves_worth_showing(legal, own, stronger, sweep);

@@ -23,6 +23,8 @@ struct Popularity {
   Move move;
   double p = 0;
   double p_stronger = 0;
+  /// After the model's calibration, by which it errs as often as people of the rating do.
+  double p_calibrated = 0;
   ByRating by_rating = {};
 };
 

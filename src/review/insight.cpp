@@ -19,6 +19,8 @@ std::optional<ScoredLine> look_after(Searches& searches, const Game& part, Move 
   return line;
 }
 
+}  // namespace
+
 std::optional<ScoredLine> look_briefly(Searches& searches, const Game& part, Move move,
                                        Score best) {
   auto line = look_after(searches, part, move, Effort::Glance);
@@ -27,7 +29,11 @@ std::optional<ScoredLine> look_briefly(Searches& searches, const Game& part, Mov
   return look_after(searches, part, move, Effort::Check);
 }
 
-}  // namespace
+bool is_sound(Score best, Score played, bool by_engine) {
+  return loss_between(best, played) < kInaccuracyDrop &&
+         judge_move(best, played, by_engine) == Judgement::None &&
+         !changes_short_mate(best, played, by_engine);
+}
 
 std::optional<ScoredLine> look_closely(Searches& searches, const Game& part, Move move,
                                        Score best) {
@@ -46,7 +52,7 @@ Insight::Insight(const Habits& of_position, ScoredLine best)
 }
 
 void Insight::add_played(ScoredLine line) {
-  const Candidate played = {habits->of(line.moves[0]), line.score};
+  const Candidate played = {habits->of(line.moves[0]), line.score, line.moves};
   if (played.move == candidates[0].move) {
     candidates[0] = played;
   } else if (is_better(candidates[0].score, played.score)) {
@@ -57,10 +63,11 @@ void Insight::add_played(ScoredLine line) {
   }
 }
 
-void Insight::add(Move move, Score given) {
+void Insight::add(Move move, Score given, std::vector<Move> line) {
   const Score best = candidates[0].score;
   if (candidate(move) == nullptr)
-    candidates.push_back({habits->of(move), is_better(given, best) ? best : given});
+    candidates.push_back(
+        {habits->of(move), is_better(given, best) ? best : given, std::move(line)});
 }
 
 bool Insight::add_alternatives(Searches& searches, const Game& part, bool close) {
@@ -70,7 +77,7 @@ bool Insight::add_alternatives(Searches& searches, const Game& part, bool close)
   for (const Move move : habits->worth_showing) {
     if (candidate(move) != nullptr) continue;
     const auto line = (close ? look_closely : look_briefly)(searches, part, move, best);
-    if (line) add(move, line->score);
+    if (line) add(move, line->score, line->moves);
     all = all && line;
   }
   std::ranges::stable_sort(std::span(candidates).subspan(1), std::greater(), &Candidate::p);
@@ -107,6 +114,8 @@ Verdict make_verdict(const Insight& before, Move move, const Insight& after, Jud
 void explain(Verdict& verdict, const Insight& before, const Insight& after, bool by_engine) {
   ScoredLine played = {before_the_move(after.score), {verdict.move}};
   played.moves.insert(played.moves.end(), after.best_line.begin(), after.best_line.end());
+  verdict.sound = verdict.judgement == Judgement::None &&
+                  is_sound(before.candidates[0].score, played.score, by_engine);
   verdict.reasons = find_reasons(before.position(), {before.candidates[0].score, before.best_line},
                                  played, verdict.judgement != Judgement::None, by_engine);
 }

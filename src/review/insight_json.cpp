@@ -82,6 +82,7 @@ Json write_verdict(const Insight& before, const Verdict& verdict, const Insight&
        {"accuracy", rounded(verdict.accuracy)},
        {"judgement",
         marked ? Json(kJudgementNames[static_cast<size_t>(verdict.judgement)]) : Json()},
+       {"sound", verdict.sound},
        {"reasons", std::move(reasons)},
        {"punishment", marked ? write_line(after.position(), after.best_line) : Json::array()}});
   return json;

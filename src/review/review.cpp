@@ -6,6 +6,7 @@
 #include "predict/fields.h"
 #include "predict/protocol.h"
 #include "review/insight_json.h"
+#include "review/peer_comparison.h"
 #include "review/summary.h"
 #include "review/time_use.h"
 
@@ -124,13 +125,22 @@ void GameReview::gather() {
     const bool costly = ply < plies_ && verdicts_[ply].judgement >= Judgement::Mistake;
     if (!marked && (costly || !scores_.is_settled(std::min(ply, plies_ - 1)))) continue;
     if (insights_[ply].add_alternatives(searches_, scores_.part(ply),
-                                        std::ranges::count(close, ply) > 0))
+                                        std::ranges::count(close, ply) > 0) &&
+        add_peer_errors(ply))
       ++complete;
   }
   const double share_complete = complete / static_cast<double>(plies_ + 1);
   finished_ = marked && share_complete == 1;
   progress_ =
       std::max(progress_, 0.6 * std::pow(scores_.share_settled(), 4) + 0.39 * share_complete);
+}
+
+bool GameReview::add_peer_errors(size_t ply) {
+  if (ply == plies_ || !searches_.judge().is_engine()) return true;
+  auto errors = find_peer_errors(insights_[ply], verdicts_[ply], searches_, scores_.part(ply));
+  peer_errors_.resize(plies_);
+  if (errors) peer_errors_[ply] = *errors;
+  return errors.has_value();
 }
 
 Json GameReview::to_json() const {
@@ -164,6 +174,11 @@ Json GameReview::to_json() const {
   json["lessons"] = finished_ ? lessons() : std::vector<size_t>();
   json["moves"] = std::move(moves);
   json["positions"] = std::move(positions);
+  for (const Color color : kColors) {
+    Json rows = finished_ && !peer_errors_.empty() ? tally_against_peers(json, peer_errors_, color)
+                                                   : Json();
+    json[kColorKeys[color]]["against_peers"] = std::move(rows);
+  }
   return json;
 }
 

@@ -5,7 +5,7 @@
 
 #include "data/records/game_record.h"
 #include "review/game_scores.h"
-#include "review/insight.h"
+#include "review/peer_errors.h"
 #include "util/json.h"
 
 namespace hunch {
@@ -40,6 +40,8 @@ class GameReview {
   Context context_at(size_t ply) const { return record_.context(static_cast<int>(ply)); }
   void settle_ratings(std::span<const Sweep> sweeps);
   void gather();
+  /// Tells whether the judge has said all that it takes.
+  bool add_peer_errors(size_t ply);
   Json write_player(Color color, const Json& moves) const;
   std::vector<size_t> lessons() const;
   std::vector<size_t> worth_a_close_look() const;
@@ -55,6 +57,7 @@ class GameReview {
   GameScores scores_;
   std::vector<Insight> insights_;
   std::vector<Verdict> verdicts_;
+  std::vector<PeerErrors> peer_errors_;  ///< By move. They take an engine.
   double progress_ = 0;
   bool finished_ = false;
 };

@@ -5,6 +5,7 @@
 
 #include "predict/fields.h"
 #include "review/insight_json.h"
+#include "review/peer_comparison.h"
 
 namespace hunch {
 namespace {
@@ -65,6 +66,8 @@ Json summarize(const Json& reviews, const std::optional<std::string>& player) {
   int sides = 0;
   double accuracy = 0;
   bool measured = true;
+  Json tallies = Json::array();
+  std::vector<int> tallied;
   for (const Json& review : reviews) {
     const int sides_before = sides;
     for (const std::string_view color : kColorKeys) {
@@ -73,6 +76,10 @@ Json summarize(const Json& reviews, const std::optional<std::string>& player) {
           (player && !same_name(*player, side["name"].get<std::string>())))
         continue;
       ++sides;
+      if (player && !side["against_peers"].is_null()) {
+        tallies.push_back(side["against_peers"]);
+        tallied.push_back(review["game"]);
+      }
       measured = measured && !side["accuracy"].is_null();
       if (measured) accuracy += side["accuracy"].get<double>();
       for (const Json& move : review["moves"]) {
@@ -85,6 +92,12 @@ Json summarize(const Json& reviews, const std::optional<std::string>& player) {
                {"games", games},
                {"accuracy", measured && sides > 0 ? Json(rounded(accuracy / sides)) : Json()}};
   json.update(tally.to_json());
+  json["insights"] = nullptr;
+  if (tallied.empty()) return json;
+  json["insights"] = compare_with_peers(tallies);
+  for (Json& finding : json["insights"]["findings"]) {
+    for (Json& game : finding["games"]) game["game"] = tallied[game["index"]];
+  }
   return json;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "net/lichess_export.h"
 #include "predict/fields.h"
 #include "predict/question.h"
 #include "server/pages.h"
@@ -113,6 +112,13 @@ void Api::add_routes() {
              {"review", slow(reviews_, &Service::review)},
              {"explore", slow(explorations_, &Service::explore)},
              {"difficulty", slow(explorations_, &Service::difficulty)},
+             {"traps", slow(explorations_, &Service::traps)},
+             {"repertoire", slow(explorations_, &Service::repertoire)},
+             {"insights", quick(&Service::insights)},
+             {"opponent", quick(&Service::opponent)},
+             {"archive",
+              {&reviews_,
+               [this](const Json& request, const Call&) { return fetch_from_archive(request); }}},
              {"lichess", {&reviews_, [this](const Json& request, const Call&) {
                             return fetch_from_lichess(request);
                           }}}};
@@ -144,9 +150,16 @@ Json Api::fetch_from_lichess(const Json& request) {
   const auto source = text_field(request, "source");
   if (!source) fail("the request needs source: a Lichess user name, or a link to a game");
   const int most = whole_field(request, "max", {1, kMostExported}).value_or(kUsualGames);
-  const std::scoped_lock turn(lichess_);
+  const std::scoped_lock turn(fetching_);
   return service_->list_games(export_games(settings_.lichess_url, *source, most),
                               export_for(*source, most).player);
+}
+
+Json Api::fetch_from_archive(const Json& request) {
+  const ArchivePart part = read_archive_part(request);
+  const std::string& server = part.on_lichess ? settings_.lichess_url : settings_.chess_com_url;
+  const std::scoped_lock turn(fetching_);
+  return {{"name", part.user()}, {"text", fetch_archive(server, part)}};
 }
 
 Reply Api::route(const Call& call) {
@@ -178,7 +191,7 @@ Reply Api::route(const Call& call) {
   try {
     request = parse_body(call.read_body());
     return {200, to_text(run(request, call))};
-  } catch (const LichessFailure& failure) {
+  } catch (const SiteFailure& failure) {
     return error_reply(502, failure.what());
   } catch (const Error& error) {
     return {400, to_text(write_refusal(request, error))};

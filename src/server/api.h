@@ -29,6 +29,7 @@ class Api {
   Reply route(const Call& call);
   Json health() const;
   Json fetch_from_lichess(const Json& request);
+  Json fetch_from_archive(const Json& request);
   ForEach analysis_for(const Call& call);
 
   const ServerSettings& settings_;
@@ -45,8 +46,8 @@ class Api {
   Queue explorations_;
   /// Every review's positions take turns here, and moves never do.
   FairSemaphore analysis_;
-  /// Lichess asks for one request at a time.
-  std::mutex lichess_;
+  /// Lichess and chess.com ask for one request at a time.
+  std::mutex fetching_;
   std::map<std::string, Route, std::less<>> routes_;
 };
 

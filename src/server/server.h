@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "net/archive.h"
 #include "net/lichess.h"
 #include "play/policy.h"
 #include "review/engine_judge.h"
@@ -38,6 +39,7 @@ struct ServerSettings {
   PredictorOptions predictor;
   int threads = 0;
   std::string lichess_url{kLichessUrl};
+  std::string chess_com_url{kChessComUrl};
   Access access;
   Limits limits;
   JudgeSettings judge;

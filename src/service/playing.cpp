@@ -1,6 +1,7 @@
 // The calls that ask a model: what people play, what the player does, and whether it takes a draw.
 #include <algorithm>
 
+#include "chess/notation.h"
 #include "model/model.h"
 #include "play/player.h"
 #include "play/policy_report.h"
@@ -21,6 +22,36 @@ struct ModelBatch {
   std::vector<Query> queries = {};
   std::vector<Prediction> predictions = {};
 };
+
+/// Leaves only the request's `searchmoves`, if it has any, with its `weights` for their chances.
+Prediction held_to_list(Prediction prediction, const Json& request, const Position& position) {
+  const Json* list = find_field(request, "searchmoves");
+  const Json* weights = find_field(request, "weights");
+  if (list != nullptr && (!list->is_array() || list->empty()))
+    fail("searchmoves is a list of one or more legal moves");
+  if (weights != nullptr &&
+      (list == nullptr || !weights->is_array() || weights->size() != list->size()))
+    fail("weights is a list with a number for each of searchmoves");
+  if (list == nullptr) return prediction;
+
+  std::vector<double> given(prediction.moves.size(), -1);
+  for (size_t i = 0; i < list->size(); ++i) {
+    const Move move = parse_move(position, as_text((*list)[i], "each of searchmoves"));
+    const Json weight = {{"each weight", weights == nullptr ? Json() : (*weights)[i]}};
+    given[std::ranges::find(prediction.moves, move, &MovePrediction::move) -
+          prediction.moves.begin()] = number_field(weight, "each weight", {0, 1e12}).value_or(0);
+  }
+  if (weights != nullptr && std::ranges::max(given) == 0) fail("some weight must be above 0");
+  std::vector<MovePrediction> kept;
+  for (size_t i = 0; i < given.size(); ++i) {
+    if (given[i] < 0) continue;
+    kept.push_back(prediction.moves[i]);
+    if (weights != nullptr) kept.back().p_play = given[i];
+  }
+  prediction.moves = std::move(kept);
+  prediction.plays_first_move = prediction.plays_first_move && weights == nullptr;
+  return prediction;
+}
 
 }  // namespace
 
@@ -104,8 +135,9 @@ Json Service::predict(const Json& request) const {
 }
 
 Json Service::move(const Json& json) const {
-  const auto [game, context] =
-      read_request(json, max_plies, {"model", "seed", "temperature", "top_p", "last_draw_offer"});
+  const auto [game, context] = read_request(
+      json, max_plies,
+      {"model", "seed", "temperature", "top_p", "last_draw_offer", "searchmoves", "weights"});
   const Predictor& model = model_for(json);
   const Sampling sampling{number_field(json, "temperature", {0, 100}),
                           number_field(json, "top_p", {0, 1}).value_or(1)};
@@ -117,7 +149,8 @@ Json Service::move(const Json& json) const {
   // Each ply has a random stream of its own, so that one seed serves a whole game.
   Player player(seed ? Random(*seed, game.plies()).next() : fresh_seed());
   const Prediction prediction = model.predict(game, context);
-  const Decision decision = player.choose(game, context, prediction, sampling);
+  const Decision decision =
+      player.choose(game, context, held_to_list(prediction, json, game.position()), sampling);
   Prediction chosen{{*std::ranges::find(prediction.moves, decision.move, &MovePrediction::move)},
                     prediction.wdl,
                     {}};

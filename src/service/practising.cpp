@@ -2,8 +2,13 @@
 #include "chess/movegen.h"
 #include "model/model.h"
 #include "practice/difficulty.h"
+#include "practice/opponent.h"
+#include "practice/repertoire_report.h"
+#include "practice/traps.h"
 #include "predict/fields.h"
 #include "predict/question.h"
+#include "review/insight_json.h"
+#include "review/peer_comparison.h"
 #include "service/service.h"
 
 namespace hunch {
@@ -39,6 +44,45 @@ Json Service::difficulty(const Json& request, const ForEach& for_each) const {
       game, solution, elos);
   answer["judge"] = solved.plies() > 0 ? Json() : Json(judge.name());
   return with_id_of(request, std::move(answer));
+}
+
+Json Service::insights(const Json& request) const {
+  check_request(request, std::array<std::string_view, 1>{"games"});
+  return compare_with_peers(request.value("games", Json()));
+}
+
+Json Service::opponent(const Json& request) const {
+  check_request(request, std::array<std::string_view, 2>{"pgn", "player"});
+  return describe_opponent(Collection(
+      source_of(read_pgn(request)),
+      {.player = text_field(request, "player"), .most = kMostListed, .max_plies = max_plies}));
+}
+
+Json Service::repertoire(const Json& request, const ForEach& for_each) const {
+  check_request(request, std::array<std::string_view, 4>{"pgn", "color", "elo", "games"});
+  std::optional<Color> color;
+  if (const auto name = text_field(request, "color"))
+    color = kColors[index_of_name("colour", *name, kColorKeys)];
+  const int elo = rating_field(request, "elo").value_or(kDefaultElo);
+  const Json* games = find_field(request, "games");
+  if (games != nullptr && !games->is_array()) fail("games is a list, with the moves of each game");
+
+  Json answer;
+  for_each(1, [&](size_t) {
+    const Repertoire lines(read_pgn(request), color);
+    Departures departures(lines);
+    for (size_t i = 0; games != nullptr && i < games->size(); ++i)
+      departures.add(read_game({{"moves", (*games)[i]}}, max_plies));
+    answer = survey_repertoire(lines, human, {elo, elo});
+    answer["departures"] = departures.to_json();
+  });
+  return answer;
+}
+
+Json Service::traps(const Json& json, const ForEach& for_each) const {
+  const auto [game, context] = read_request(json, max_plies, {"judge"});
+  Json answer = find_traps({human, judge_for(json), for_each}, game, context);
+  return answer.is_null() ? answer : with_id_of(json, std::move(answer));
 }
 
 }  // namespace hunch

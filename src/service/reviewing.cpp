@@ -10,12 +10,6 @@
 namespace hunch {
 namespace {
 
-std::string read_pgn(const Json& request) {
-  auto text = text_field(request, "pgn");
-  if (!text) fail("the request needs pgn, the text of one or more games");
-  return std::move(*text);
-}
-
 std::vector<KnownScore> read_known_scores(const Json& request, const Game& game) {
   constexpr size_t kMost = 32;
   constexpr Range kScores = {-1e6, 1e6};
@@ -39,6 +33,26 @@ std::vector<KnownScore> read_known_scores(const Json& request, const Game& game)
 
 }  // namespace
 
+std::string read_pgn(const Json& request) {
+  auto text = text_field(request, "pgn");
+  if (!text) fail("the request needs pgn, the text of one or more games");
+  return std::move(*text);
+}
+
+ArchivePart read_archive_part(const Json& request) {
+  constexpr std::array<std::string_view, 2> kSites = {"lichess", "chess.com"};
+  check_request(request,
+                std::array<std::string_view, 5>{"site", "name", "since", "until", "month"});
+  const auto time = [&](const char* key) -> std::optional<int64_t> {
+    const auto seconds = number_field(request, key, {0, 1e11});
+    return seconds ? std::optional(static_cast<int64_t>(*seconds)) : std::nullopt;
+  };
+  return {index_of_name("site", text_field(request, "site").value_or("lichess"), kSites) == 0,
+          text_field(request, "name").value_or(""),
+          {time("since"), time("until")},
+          text_field(request, "month").value_or("")};
+}
+
 const Judge& Service::judge_for(const Json& request) const {
   constexpr std::array<std::string_view, 3> kNames = {"auto", "engine", "model"};
   const std::string_view wanted =
@@ -48,13 +62,16 @@ const Judge& Service::judge_for(const Json& request) const {
 }
 
 Json Service::games(const Json& request) const {
-  check_request(request, std::array<std::string_view, 2>{"pgn", "player"});
-  return list_games(read_pgn(request), text_field(request, "player").value_or(""));
+  check_request(request, std::array<std::string_view, 3>{"pgn", "player", "allow_empty"});
+  return list_games(read_pgn(request), text_field(request, "player").value_or(""),
+                    flag_field(request, "allow_empty").value_or(false));
 }
 
-Json Service::list_games(std::string pgn, std::string owner) const {
-  return Collection(source_of(std::move(pgn)),
-                    {.owner = std::move(owner), .most = kMostListed, .max_plies = max_plies})
+Json Service::list_games(std::string pgn, std::string owner, bool allow_empty) const {
+  return Collection(source_of(std::move(pgn)), {.owner = std::move(owner),
+                                                .most = kMostListed,
+                                                .max_plies = max_plies,
+                                                .allow_empty = allow_empty})
       .list();
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "net/archive.h"
 #include "review/review.h"
 #include "util/recent_values.h"
 
@@ -53,11 +54,15 @@ struct Service {
   Json pgn(const Json& request) const;
   Json games(const Json& request) const;
   /// Of games that were fetched for `owner`, who may be nobody.
-  Json list_games(std::string pgn, std::string owner) const;
+  Json list_games(std::string pgn, std::string owner, bool allow_empty = false) const;
   Json difficulty(const Json& request, const ForEach& for_each) const;
-  // These two give null if the judge's answers have yet to come from outside.
+  Json insights(const Json& request) const;
+  Json opponent(const Json& request) const;
+  Json repertoire(const Json& request, const ForEach& for_each) const;
+  // These three give null if the judge's answers have yet to come from outside.
   Json review(const Json& request, const ForEach& for_each) const;
   Json explore(const Json& json, const ForEach& for_each) const;
+  Json traps(const Json& json, const ForEach& for_each) const;
 
  private:
   Json review_in_part(const Json& request, const Reviewer& reviewer, const PgnGame& game,
@@ -65,5 +70,11 @@ struct Service {
   const Predictor& model_for(const Json& request) const;
   const Judge& judge_for(const Json& request) const;
 };
+
+/// The text of a request's `pgn`, which it must have.
+std::string read_pgn(const Json& request);
+
+/// What the call `archive` asks for. Whoever can reach the site fetches it.
+ArchivePart read_archive_part(const Json& request);
 
 }  // namespace hunch

@@ -4,8 +4,8 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import type * as Module from "../src/engine/hunch";
-import { button, expect, moves, ready, test as base, type } from "../tests/fixtures";
-import { game, notes, paste } from "../tests/reviewing";
+import { button, expect, moves, ready, tab, test as base, type, upload } from "../tests/fixtures";
+import { dated, fetchGames, game, notes, paste } from "../tests/reviewing";
 
 const SITE = new URL("../../dist/site/", import.meta.url);
 const TYPES: Record<string, string> = {
@@ -107,13 +107,54 @@ test("the page fetches a Lichess game itself", async ({ context, site }) => {
     }),
   );
   await page.goto(`${site.url}#/review`);
-  const field = page.getByLabel("Lichess");
+  const field = page.getByLabel("Your user name");
   await field.fill("nobody");
   await field.press("Enter");
   await expect(page.getByRole("alert")).toContainText("Lichess has no player 'nobody'");
   await field.fill("https://lichess.org/abcd1234");
   await field.press("Enter");
   await expect(page.locator(".players")).toContainText("Ann");
+});
+
+test("chess.com's games become insights and cards, and a repertoire and traps are worked out", async ({
+  context,
+  site,
+}) => {
+  const page = await context.newPage();
+  await page.route("https://api.chess.com/pub/player/bob/games/**", (route) =>
+    route.fulfill({
+      headers: { "Access-Control-Allow-Origin": "*" },
+      json: { archives: ["2024/01"], games: [{ pgn: dated(1) }, { pgn: dated(2) }] },
+    }),
+  );
+  await fetchGames(page, "Bob", "chess.com", site.url);
+  await page.getByRole("link", { name: "Insights" }).click();
+  await expect(page.getByRole("row", { name: "Hanging a piece" }).locator("td").first()).toHaveText(
+    "2",
+  );
+  await page.goto(`${site.url}#/practice/cards`);
+  await type(page, "Nc6");
+  await expect(page.locator(".retry .won")).toBeVisible();
+  await tab(page, "Practice");
+  await upload(page, "Choose a file", "1. e4 (1. d4 d5) e5 2. Nf3 Nc6 *");
+  await expect(page.locator(".departure")).toContainText("You had prepared Nc6");
+  await page.goto(`${site.url}#/explore?moves=e4+e5+Qh5+Nc6&elo=700`);
+  await page.getByRole("radio", { name: "Traps" }).check();
+  await expect(page.locator(".traps tr", { hasText: "Bc4" })).toContainText("Nf6??");
+});
+
+test("a model file can be added, and is still there after a reload", async ({ page, site }) => {
+  await page.goto(site.url);
+  await page.getByText("Spar against someone").click();
+  await upload(page, "A model file", "no model");
+  await expect(page.getByRole("alert")).toContainText("annot load the model");
+  await page.getByLabel("A model file").setInputFiles("../models/strong.safetensors");
+  await expect(page.getByRole("radio", { name: "Strong-2" })).toBeChecked();
+  await page.reload();
+  await page.getByRole("radio", { name: "Black" }).check();
+  await button(page, "Start the game").click();
+  await expect(page.locator(".seat.top")).toContainText("strong-2");
+  await expect(moves(page)).toHaveCount(1);
 });
 
 for (const model of ["human", "strong"]) {

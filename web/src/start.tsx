@@ -5,6 +5,8 @@ import "./styles/base.css";
 import "./styles/board.css";
 import "./styles/play.css";
 import "./styles/review.css";
+import "./styles/practice.css";
+import "./styles/sideways.css";
 
 export function start(engine: Engine): void {
   render(<App engine={engine} />, document.getElementById("app") ?? document.body);

@@ -1,14 +1,27 @@
+import { readFileSync } from "node:fs";
 import { test as base, expect, type Page } from "@playwright/test";
 import { Server } from "./server";
 
 export { expect };
 
 /** Every test also fails on a script error, or on anything that is loaded from elsewhere. */
-export const test = base.extend<object, { server: Server }>({
+export const test = base.extend<object, { server: Server; stockfish: Server }>({
   server: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads the fixtures from the pattern.
     async ({}, provide) => {
       const server = await new Server().start();
+      await provide(server);
+      await server.stop();
+    },
+    { scope: "worker" },
+  ],
+  /** One whose judge is Stockfish, with short searches. */
+  stockfish: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads the fixtures from the pattern.
+    async ({}, provide) => {
+      const server = await new Server(["--nodes", "5000"], {
+        PATH: process.env.PATH ?? "",
+      }).start();
       await provide(server);
       await server.stop();
     },
@@ -57,4 +70,24 @@ export async function fitsTheScreen(page: Page): Promise<void> {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(
     page.viewportSize()?.width,
   );
+}
+
+export async function needsStockfish(server: Server): Promise<void> {
+  const { judge } = await (await fetch(`${server.url}/api/v1/models`)).json();
+  test.skip(!judge.engine && !process.env.HUNCH_TEST_NO_SKIPS, "needs Stockfish");
+}
+
+export const tab = (page: Page, name: string) =>
+  page.getByRole("navigation").getByRole("link", { name }).click();
+
+/** The text of the file that a button gives. */
+export async function downloaded(page: Page, name: string): Promise<string> {
+  const download = page.waitForEvent("download");
+  await button(page, name).first().click();
+  return readFileSync(await (await download).path(), "utf8");
+}
+
+export async function upload(page: Page, label: string, text: string): Promise<void> {
+  const file = { name: "file", mimeType: "text/plain", buffer: Buffer.from(text) };
+  await page.getByLabel(label).setInputFiles(file);
 }

@@ -32,7 +32,8 @@ for (const [path, { post }] of Object.entries(paths)) {
       return;
     }
 
-    server.lichessGames.set("/game/export/abcd1234", "1. e4 e5 *");
+    for (const games of ["/game/export/abcd1234", "/api/games/user/Ann"])
+      server.served.set(games, "1. e4 e5 *");
     const examples = Object.values(post.requestBody?.content["application/json"]?.examples ?? {});
     expect(examples).not.toEqual([]);
     for (const { value } of examples) {

@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
 import {
   board,
   button,
   click,
+  downloaded,
   drag,
   expect,
   fitsTheScreen,
@@ -13,45 +12,8 @@ import {
   test,
   type,
 } from "./fixtures";
+import { result, script, start, type Terms, turn } from "./playing";
 import { Server } from "./server";
-
-interface Terms {
-  /** The labels of the radio buttons to choose. */
-  choose?: string[];
-  minutes?: string;
-  fen?: string;
-  moves?: string;
-}
-
-async function start(page: Page, terms: Terms = {}, url = "/"): Promise<void> {
-  await page.goto(`${url}#/play`);
-  await page.getByLabel("Hunch takes a person’s time").uncheck();
-  for (const name of terms.choose ?? ["No clock"])
-    await page.getByRole("radio", { name, exact: true }).check();
-  if (terms.minutes) await page.getByLabel("Minutes").fill(terms.minutes);
-  if (terms.fen ?? terms.moves) {
-    await page.getByText("Start from a position").click();
-    await page.getByLabel("FEN").fill(terms.fen ?? "");
-    await page.getByLabel("Moves").fill(terms.moves ?? "");
-  }
-  await button(page, "Start the game").click();
-}
-
-/** Waits until the game has this many moves, and it is the player's turn. */
-async function turn(page: Page, plies: number): Promise<void> {
-  await expect(moves(page)).toHaveCount(plies);
-  await ready(page);
-}
-
-/** Has Hunch answer as told, and only once `gate` settles. */
-async function script(page: Page, uci: string, more = {}, gate?: Promise<void>): Promise<void> {
-  const json = { move: { uci }, wait_seconds: 0, resigns: false, offers_draw: false, ...more };
-  await page.route("**/api/v1/move", async (route) => (await gate, route.fulfill({ json })), {
-    times: 1,
-  });
-}
-
-const result = (page: Page) => page.locator(".result");
 
 test("a whole game to mate, its PGN, and its review", async ({ page, server }) => {
   await start(page, { choose: ["Strong", "15+10"] });
@@ -73,9 +35,7 @@ test("a whole game to mate, its PGN, and its review", async ({ page, server }) =
   }
   await expect(result(page)).toContainText("Hunch wins by checkmate");
 
-  const download = page.waitForEvent("download");
-  await button(page, "Download PGN").click();
-  const pgn = readFileSync(await (await download).path(), "utf8");
+  const pgn = await downloaded(page, "Download PGN");
   expect(pgn).toContain('[TimeControl "900+10"]');
   expect(pgn).toMatch(/#\s+\{\[%clk [\d:.]+\]\}\s+0-1\n$/);
   expect(pgn.match(/%clk/g)).toHaveLength(plies);
@@ -197,6 +157,22 @@ test("Hunch's own draw offer can be taken", async ({ page }) => {
   await expect(result(page)).toContainText("Draw by agreement");
 });
 
+test("Hunch's own draw offer can be declined, or lapses with a move", async ({ page }) => {
+  await script(page, "g1f3", { offers_draw: true });
+  await script(page, "e2e4", { offers_draw: true });
+  await start(page, { choose: ["Black"] });
+  await button(page, "Decline").click();
+  await expect(page.getByText("Hunch offers a draw")).toBeHidden();
+  await type(page, "e5");
+  await turn(page, 3);
+  await page.reload();
+  await expect(page.getByText("Hunch offers a draw")).toBeVisible();
+  await ready(page);
+  await type(page, "Nc6");
+  await turn(page, 5);
+  await expect(page.getByText("Hunch offers a draw")).toBeHidden();
+});
+
 test("Hunch takes its time until that is switched off", async ({ page }) => {
   await script(page, "e2e4", { wait_seconds: 40 });
   await page.goto("/");
@@ -236,10 +212,13 @@ test("ratings are marked and adapt, and a bad start is refused", async ({ page }
   await page.getByRole("slider").fill("1500");
   await expect(page.getByText("Not vouched for")).toBeHidden();
   await page.getByLabel("Adjust the rating to my results").check();
+  await expect(page.getByRole("alert")).toBeHidden();
   await script(page, "e7e5", { resigns: true });
-  await page.getByLabel("Moves").fill("d4 d5");
+  await script(page, "d7d5");
   await button(page, "Start the game").click();
   await ready(page);
+  await type(page, "d4");
+  await turn(page, 2);
   await type(page, "c4");
   await expect(result(page)).toContainText("You win by resignation");
   await page.reload();

@@ -1,11 +1,10 @@
 // What lasts through a reload and the way back, and what the screens say when something fails.
 import type { Page } from "@playwright/test";
-import { board, button, expect, fitsTheScreen, moves, ready, test, type } from "./fixtures";
-import { game, notes, paste } from "./reviewing";
+import { board, button, expect, fitsTheScreen, moves, ready, tab, test, type } from "./fixtures";
+import { fetchGames, game, listed, notes, paste } from "./reviewing";
 
 const players = (page: Page) => page.locator(".players");
 const finished = (page: Page) => expect(page.getByText("Worth studying")).toBeVisible();
-const tab = (page: Page, name: string) => page.getByRole("link", { name, exact: true }).click();
 
 /** Whose first rank is at the foot of the board. */
 async function bottom(page: Page): Promise<string> {
@@ -13,12 +12,6 @@ async function bottom(page: Page): Promise<string> {
     ["a1", "a8"].map((name) => page.locator(`rect[data-square=${name}]`).boundingBox()),
   );
   return (first?.y ?? 0) > (last?.y ?? 0) ? "white" : "black";
-}
-
-async function fetchGames(page: Page, source: string): Promise<void> {
-  await page.goto("/#/review");
-  await page.getByLabel("Lichess user name").fill(source);
-  await button(page, "Fetch").click();
 }
 
 test("a finished review is not made again after a reload", async ({ page }) => {
@@ -50,10 +43,10 @@ function withResolvers(): { promise: Promise<void>; resolve: () => void } {
 }
 
 test("a late answer from Lichess leaves the open screen alone", async ({ page, server }) => {
-  server.lichessGames.set("/api/games/user/Bob", game());
+  server.served.set("/api/games/user/Bob", game());
   const { promise: released, resolve: release } = withResolvers();
-  await page.route("**/api/v1/lichess", (route) => released.then(() => route.continue()));
-  const asked = page.waitForRequest("**/api/v1/lichess");
+  await page.route("**/api/v1/archive", (route) => released.then(() => route.continue()));
+  const asked = page.waitForRequest("**/api/v1/archive");
   await fetchGames(page, "Bob");
   await asked;
   const aborted = page.waitForEvent("requestfailed");
@@ -66,13 +59,14 @@ test("a late answer from Lichess leaves the open screen alone", async ({ page, s
 });
 
 test("Black's game opens with Black below, and only Black's lessons", async ({ page, server }) => {
-  server.lichessGames.set("/game/export/abcd1234", game());
+  server.served.set("/game/export/abcd1234", game());
   await fetchGames(page, "https://lichess.org/abcd1234/black");
   await finished(page);
   expect(await bottom(page)).toBe("black");
 
-  server.lichessGames.set("/api/games/user/bob", game());
+  server.served.set("/api/games/user/bob", game("Di"));
   await fetchGames(page, "bob");
+  await listed(page).filter({ hasText: "Di" }).click();
   await finished(page);
   expect(await bottom(page)).toBe("black");
   // The name is remembered.
@@ -85,37 +79,7 @@ test("Black's game opens with Black below, and only Black's lessons", async ({ p
   await expect(page.locator(".lessons li")).toHaveCount(0);
 });
 
-test("the list says what is missing from it, and keeps its filters", async ({ page, server }) => {
-  const names = Array.from({ length: 19 }, (_, index) => `Player ${index}`);
-  const broken = '[White "Cy"]\n\n1. e4 e5\n2. Ke3 *\n\n';
-  server.lichessGames.set("/api/games/user/Bob", broken + names.map((name) => game(name)).join(""));
-  await fetchGames(page, "Bob");
-  await expect(page.getByText("Only the newest 20 games were fetched")).toBeVisible();
-  await page.getByLabel("Find a game").fill("player 17");
-  await page.locator(".entries a").click();
-  await page.getByText("All games").click();
-  await expect(page.getByLabel("Find a game")).toHaveValue("player 17");
-
-  await page.getByText("Sum up 19 games").click();
-  await expect(page.getByText("1 game left out")).toBeVisible();
-  await page.getByLabel("Whose moves").selectOption("Player 0");
-  await page.locator(".entries a").click();
-  await expect(players(page)).toBeVisible();
-  await page.goBack();
-  await expect(page.getByLabel("Whose moves")).toHaveValue("Player 0");
-  await button(page, "Fetch up to 200").click();
-  await expect(page.getByText("Only the newest")).toBeHidden();
-});
-
-test("a file that is too large gets advice, and a page of errors is not shown", async ({
-  page,
-}) => {
-  await page.goto("/#/review");
-  const buffer = Buffer.from(game().repeat(40_000));
-  await page
-    .locator("input[type=file]")
-    .setInputFiles({ name: "a.pgn", mimeType: "text/plain", buffer });
-  await expect(page.getByRole("alert")).toContainText(/limit.*Export fewer games.*hunch review/);
+test("a page of errors is not shown", async ({ page }) => {
   await page.route("**/api/v1/games", (route) =>
     route.fulfill({ status: 502, body: "<html><h1>Bad Gateway</h1></html>" }),
   );
@@ -124,6 +88,12 @@ test("a file that is too large gets advice, and a page of errors is not shown", 
     "Hunch's server gave no proper answer (status 502).",
   );
 });
+
+const showsTheSicilian = async (shown: Page) => {
+  await expect(moves(shown)).toHaveText(["e4", "c5", "Nf3"]);
+  await expect(board(shown)).toHaveAttribute("data-fen", /2p5\/4P3\/8\//);
+  await expect(shown.getByLabel("Lichess rating")).toHaveValue("1900");
+};
 
 test("Explore keeps its position through a reload, Back and a link", async ({ page, context }) => {
   await page.goto("/#/explore");
@@ -136,22 +106,17 @@ test("Explore keeps its position through a reload, Back and a link", async ({ pa
   await page.getByLabel("Lichess rating").fill("1900");
   await expect(notes(page)).toContainText("Played at 1900");
   await expect(page.locator(".about")).toContainText("Sicilian Defense");
-  const same = async (shown: Page) => {
-    await expect(moves(shown)).toHaveText(["e4", "c5", "Nf3"]);
-    await expect(board(shown)).toHaveAttribute("data-fen", /2p5\/4P3\/8\//);
-    await expect(shown.getByLabel("Lichess rating")).toHaveValue("1900");
-  };
   await page.reload();
-  await same(page);
+  await showsTheSicilian(page);
   await tab(page, "Play");
   await page.goBack();
-  await same(page);
+  await showsTheSicilian(page);
   await tab(page, "Review");
   await tab(page, "Explore");
-  await same(page);
+  await showsTheSicilian(page);
   const other = await context.newPage();
   await other.goto(page.url());
-  await same(other);
+  await showsTheSicilian(other);
 
   await page.goto("/#/explore?moves=e2e4+<b>");
   await expect(page.getByRole("alert")).toContainText("'<b>'");

@@ -1,7 +1,17 @@
 import { existsSync, readFileSync } from "node:fs";
-import { board, button, click, expect, fitsTheScreen, moves, ready, test, type } from "./fixtures";
+import {
+  board,
+  button,
+  click,
+  expect,
+  fitsTheScreen,
+  moves,
+  needsStockfish,
+  ready,
+  test,
+  type,
+} from "./fixtures";
 import { game, MOVES, notes, paste } from "./reviewing";
-import { Server } from "./server";
 
 test("a chess.com export, dropped on the page", async ({ page }) => {
   const path = `${process.env.HUNCH_TEST_DATA}/ordinary-pgn/chesscom__export.pgn`;
@@ -15,12 +25,12 @@ test("a chess.com export, dropped on the page", async ({ page }) => {
     },
     readFileSync(path, "utf8"),
   );
-  const listed = page.locator(".entries a").first();
+  const listed = page.locator(".entries a");
   await expect(async () => {
     await page.locator("main").dispatchEvent("drop", { dataTransfer });
-    await expect(listed).toBeVisible({ timeout: 2000 });
+    await expect(listed.first()).toBeVisible({ timeout: 2000 });
   }).toPass();
-  await listed.click();
+  await listed.filter({ hasText: "425" }).last().click();
 
   await expect(page.locator(".players")).toContainText("425 on chess.com");
   await expect(page.locator(".players")).toContainText(/Played like.*\d+ to \d+/);
@@ -59,62 +69,44 @@ test("it asks for missing ratings, and says nothing of time without clocks", asy
   await expect(notes(page)).not.toContainText("Took");
 });
 
-test("with Stockfish: a lesson, its reply, a retry, and a line of one's own", async ({ page }) => {
-  const server = await new Server(["--nodes", "5000"], { PATH: process.env.PATH ?? "" }).start();
-  try {
-    const { judge } = await (await page.request.get(`${server.url}/api/v1/models`)).json();
-    test.skip(!judge.engine && !process.env.HUNCH_TEST_NO_SKIPS, "needs Stockfish");
-    await paste(page, game(), server.url);
-    await expect(page.getByText("Judged by Stockfish")).toBeVisible();
-    const lesson = page.locator(".lessons li", { hasText: "2… Qg5??" });
-    await lesson.getByText("allows Nxg5").click();
-    await expect(notes(page)).toContainText(/Blunder.*hanging queen.*Punished by 3\. Nxg5/);
-    await expect(page.locator(".opening")).toContainText("Left the book with 2… Qg5??");
-    const listed = await page
-      .locator(".candidates tr", { hasText: "Nc6" })
-      .locator("td")
-      .last()
-      .textContent();
+test("with Stockfish: a lesson, its reply, a retry, and a line of one's own", async ({
+  page,
+  stockfish,
+}) => {
+  await needsStockfish(stockfish);
+  await paste(page, game(), stockfish.url);
+  await expect(page.getByText("Judged by Stockfish")).toBeVisible();
+  const lesson = page.locator(".lessons li", { hasText: "2… Qg5??" });
+  await lesson.getByText("allows Nxg5").click();
+  await expect(notes(page)).toContainText(/Blunder.*hanging queen.*Punished by 3\. Nxg5/);
+  await expect(page.locator(".opening")).toContainText("Left the book with 2… Qg5??");
+  const listed = await page
+    .locator(".candidates tr", { hasText: "Nc6" })
+    .locator("td")
+    .last()
+    .textContent();
 
-    await lesson.getByText("Retry").click();
-    await expect(page.locator(".arrow")).toHaveCount(0);
-    await ready(page);
-    await click(page, "d8", "h4");
-    await expect(page.locator(".retry .lost")).toContainText("It allows Nxh4");
-    await button(page, "Try again").click();
-    await type(page, "Nc6");
-    await expect(page.locator(".retry .won")).toContainText(`Black’s chances: ${listed}`);
-    await button(page, "Done").click();
+  await lesson.getByText("Retry").click();
+  await expect(page.locator(".arrow")).toHaveCount(0);
+  await ready(page);
+  await click(page, "d8", "h4");
+  await expect(page.locator(".retry .lost")).toContainText("It allows Nxh4");
+  await button(page, "Try again").click();
+  await type(page, "Nc6");
+  await expect(page.locator(".retry .won")).toContainText(`Black’s chances: ${listed}`);
+  await button(page, "Done").click();
 
-    await type(page, "d3");
-    await expect(notes(page)).toContainText(/3\. d3.*Blunder/);
-    await button(page, "Back to the game").click();
-    await page.keyboard.press("ArrowRight");
-    await expect(notes(page)).toContainText("3. Nxg5");
-  } finally {
-    await server.stop();
-  }
-});
-
-test("a Lichess user's games are fetched and summed up", async ({ page, server }) => {
-  server.lichessGames.set("/api/games/user/Bob", game("Ann") + game("Cy") + game("Bob", "Di"));
-  await page.goto("/#/review");
-  await page.getByLabel("Lichess user name").fill("nobody");
-  await button(page, "Fetch").click();
-  await expect(page.getByRole("alert")).toContainText("Lichess has no player 'nobody'");
-  await page.getByLabel("Lichess user name").fill("Bob");
-  await button(page, "Fetch").click();
-  await page.getByText("Sum up 3 games").click();
-  await expect(page.getByRole("heading")).toHaveText("Over 3 games");
-  await expect(page.getByLabel("Whose moves")).toHaveValue("Bob");
-  await expect(page.getByRole("row", { name: "Opening" }).locator("td").first()).toHaveText("12");
-  await expect(page.getByText("By clock")).toBeHidden();
+  await type(page, "d3");
+  await expect(notes(page)).toContainText(/3\. d3.*Blunder/);
+  await button(page, "Back to the game").click();
+  await page.keyboard.press("ArrowRight");
+  await expect(notes(page)).toContainText("3. Nxg5");
 });
 
 test("text from a PGN stays text, and fits a phone", async ({ page }) => {
   const name = "<img src=x onerror=alert(1)><b>AVeryLongNameWithoutAnySpaceInItAtAll</b>";
   await page.setViewportSize({ width: 360, height: 740 });
-  await paste(page, game(name) + game(name));
+  await paste(page, game(name) + game(name, "Cy"));
   await expect(page.locator(".entries a").first()).toContainText(name);
   await fitsTheScreen(page);
   await page.locator(".entries a").first().click();

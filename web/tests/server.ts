@@ -5,13 +5,13 @@ import { createInterface } from "node:readline";
 
 const BINARY = process.env.HUNCH_BINARY ?? "../build/bin/hunch";
 
-/** `hunch serve` on a free port of loopback, with a stand-in for Lichess. */
+/** `hunch serve` on a free port of loopback, with a stand-in for Lichess and chess.com. */
 export class Server {
   url = "";
-  /** What the stand-in serves, by path. */
-  readonly lichessGames = new Map<string, string>();
+  /** What the stand-in serves, by path, perhaps according to the query. */
+  readonly served = new Map<string, string | ((query: URLSearchParams) => string)>();
   private process?: ChildProcess;
-  private lichess?: HttpServer;
+  private sites?: HttpServer;
 
   constructor(
     private readonly flags = ["--no-engine"],
@@ -20,16 +20,20 @@ export class Server {
 
   /** After stop(), it comes back on the same port. */
   async start(): Promise<this> {
-    this.lichess = createServer((request, response) => {
-      const pgn = this.lichessGames.get(request.url?.split("?")[0] ?? "");
-      response.writeHead(pgn ? 200 : 404).end(pgn);
+    this.sites = createServer((request, response) => {
+      const [path = "", query] = request.url?.split("?") ?? [];
+      const body = this.served.get(path);
+      response.writeHead(body === undefined ? 404 : 200);
+      response.end(typeof body === "function" ? body(new URLSearchParams(query)) : body);
     });
-    await once(this.lichess.listen(0, "127.0.0.1"), "listening");
-    const { port } = this.lichess.address() as { port: number };
+    await once(this.sites.listen(0, "127.0.0.1"), "listening");
+    const { port } = this.sites.address() as { port: number };
     const own = [
       "--port",
       this.url ? new URL(this.url).port : "0",
       "--lichess-url",
+      `http://127.0.0.1:${port}`,
+      "--chess-com-url",
       `http://127.0.0.1:${port}`,
     ];
     const child = spawn(BINARY, ["serve", "--json", ...own, ...this.flags], {
@@ -45,7 +49,7 @@ export class Server {
   }
 
   async stop(): Promise<void> {
-    this.lichess?.close();
+    this.sites?.close();
     if (this.process?.kill()) await once(this.process, "exit");
     this.process = undefined;
   }

@@ -109,7 +109,8 @@ std::string move_section(const Json& review, size_t ply) {
 }
 
 std::string game_to_html(const Json& review) {
-  std::string html = "<h2>" + escape_html(title(review)) + "</h2>";
+  std::string html = fmt::format(R"(<h2 id="game-{}">{}</h2>)", to_text(review["game"]),
+                                 escape_html(title(review)));
   if (const std::string opening = opening_text(review); !opening.empty())
     html += paragraphs({opening});
   html += paragraphs(sources(review)) + wide(players_table(review)) + chances_graph(review);
@@ -127,6 +128,24 @@ std::string game_to_html(const Json& review) {
          "</details>\n";
 }
 
+std::string insights_to_html(const Json& reviews) {
+  const Json& insights = reviews["summary"]["insights"];
+  if (insights.is_null()) return "";
+  std::string html =
+      "<h3>Against players of the same rating</h3>" + paragraphs({plain(insights["note"])});
+  for (const Json& finding : insights["findings"]) {
+    const std::vector<std::string> lines = finding_lines(reviews, finding);
+    html += "<p><strong>" + escape_html(lines[0]) + "</strong></p><ul>";
+    for (size_t i = 1; i < lines.size(); ++i) {
+      html += fmt::format(R"(<li><a href="#game-{}">{}</a></li>)",
+                          to_text(finding["games"][i - 1]["game"]), escape_html(lines[i]));
+    }
+    html += "</ul>";
+  }
+  for (const Table& table : peer_tables(insights)) html += wide(table);
+  return html;
+}
+
 }  // namespace
 
 std::string reviews_to_html(const Json& reviews) {
@@ -134,6 +153,7 @@ std::string reviews_to_html(const Json& reviews) {
   for (const Json& skipped : reviews["skipped"]) body += paragraphs({skipped_text(skipped)});
   std::string summary = "<h2>" + escape_html(summary_title(reviews["summary"])) + "</h2>";
   for (const Table& table : summary_tables(reviews["summary"])) summary += wide(table);
+  summary += insights_to_html(reviews);
   std::string games;
   for (const Json& review : reviews["games"]) games += game_to_html(review);
   return html_page("Game review",

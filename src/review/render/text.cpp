@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "review/render/render.h"
 #include "review/render/wording.h"
@@ -71,6 +71,12 @@ std::string TextReport::game(const Json& review) {
 std::string TextReport::summary(const Json& reviews) {
   std::string text = summary_title(reviews["summary"]) + '\n';
   for (const Table& table : summary_tables(reviews["summary"])) text += '\n' + table.to_text();
+  const Json& insights = reviews["summary"]["insights"];
+  if (insights.is_null()) return text;
+  text += "\nAgainst players of the same rating\n\n" + plain(insights["note"]) + '\n';
+  for (const Json& finding : insights["findings"])
+    text += fmt::format("\n  {}\n", fmt::join(finding_lines(reviews, finding), "\n    "));
+  for (const Table& table : peer_tables(insights)) text += '\n' + table.to_text();
   return text;
 }
 

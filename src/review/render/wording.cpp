@@ -271,6 +271,36 @@ std::vector<Table> summary_tables(const Json& summary) {
   return tables;
 }
 
+std::vector<std::string> finding_lines(const Json& reviews, const Json& finding) {
+  constexpr size_t kMostGames = 5;
+  std::vector<std::string> lines = {plain(finding["text"])};
+  for (const Json& named : finding["games"]) {
+    if (lines.size() > kMostGames) break;
+    const Json& review = *std::ranges::find_if(
+        reviews["games"], [&](const Json& each) { return each["game"] == named["game"]; });
+    lines.push_back(fmt::format("Game {}: {}", number(named["game"]), title(review)));
+    if (!named["ply"].is_null())
+      lines.back() += ", at " + move_name(review["moves"][named["ply"].get<size_t>()]);
+  }
+  return lines;
+}
+
+std::vector<Table> peer_tables(const Json& insights) {
+  constexpr size_t kMostRows = 8;
+  std::vector<Table> tables;
+  std::string by;
+  for (const Json& group : insights["groups"]) {
+    const std::string own = group["by"] == "all" ? "stage" : plain(group["by"]);
+    if (std::exchange(by, own) != own)
+      tables.push_back({{{capitalised(own), "Moves", "Mistakes or worse", "Peers would make"}}});
+    if (tables.back().rows.size() > kMostRows) continue;
+    tables.back().rows.push_back({plain(group["label"]), number(group["moves"]),
+                                  number(group["errors"]),
+                                  fmt::format("{:.1f}", group["expected"].get<double>())});
+  }
+  return tables;
+}
+
 std::string skipped_text(const Json& skipped) {
   return fmt::format("Game {} was left out. Line {}: {}", number(skipped["game"]),
                      number(skipped["line"]), plain(skipped["detail"]));

@@ -40,6 +40,10 @@ Table moves_table(const Json& review);
 std::string summary_title(const Json& summary);
 /// By stage, and by clock if there are clocks.
 std::vector<Table> summary_tables(const Json& summary);
+/// A finding against peers, then a line for each of its first games.
+std::vector<std::string> finding_lines(const Json& reviews, const Json& finding);
+/// Errors beside those of peers, by stage, clock, kind and opening.
+std::vector<Table> peer_tables(const Json& insights);
 std::string skipped_text(const Json& skipped);
 
 }  // namespace hunch::wording

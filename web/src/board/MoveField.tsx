@@ -1,10 +1,17 @@
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { useAction, useKeys } from "../ui/hooks";
 
-/** `onMove` fails with the reason why the text is no move. */
-export function MoveField({ onMove }: { onMove: (text: string) => Promise<void> }) {
+interface Props {
+  /** A complaint lasts until this changes, or something else is typed. */
+  place?: string;
+  /** It fails with the reason why the text is no move. */
+  onMove: (text: string) => Promise<void>;
+}
+
+export function MoveField({ place, onMove }: Props) {
   const field = useRef<HTMLInputElement>(null);
-  const { run, trouble } = useAction();
+  const [edits, setEdits] = useState(0);
+  const { run, trouble } = useAction(`${place} ${edits}`);
   useKeys({ "/": () => field.current?.focus() });
   const submit = (event: Event) => {
     event.preventDefault();
@@ -25,6 +32,7 @@ export function MoveField({ onMove }: { onMove: (text: string) => Promise<void> 
         autocapitalize="off"
         spellcheck={false}
         enterkeyhint="send"
+        onInput={() => setEdits(edits + 1)}
       />
       {trouble && <p role="alert">{trouble}</p>}
     </form>

@@ -15,10 +15,18 @@ interface Props {
 export function MoveList({ start, moves, at, onGo }: Props) {
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const current = list.current?.querySelectorAll("button")[Math.max(at - 1, 0)];
-    if (!list.current || !current || at < 0) return;
-    list.current.scrollTop = current.offsetTop - list.current.clientHeight / 2 + 14;
-    list.current.scrollLeft = current.offsetLeft - list.current.clientWidth / 2;
+    const element = list.current;
+    const current = element?.querySelectorAll("button")[Math.max(at - 1, 0)];
+    if (!element || !current || at < 0) return undefined;
+    const centre = () => {
+      element.scrollTop = current.offsetTop - element.clientHeight / 2 + 14;
+      element.scrollLeft = current.offsetLeft - element.clientWidth / 2;
+    };
+    centre();
+    // What appears beside the list makes it smaller.
+    const sizes = new ResizeObserver(centre);
+    sizes.observe(element);
+    return () => sizes.disconnect();
   }, [at, moves.length]);
   const first = plyOf(start);
   return (

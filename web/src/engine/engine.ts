@@ -7,11 +7,13 @@ import type * as T from "./types";
 export interface Engine {
   models(): Promise<T.Catalogue>;
   position(line: T.Line): Promise<T.Position>;
-  move(request: T.Situation & { model: string; last_draw_offer: number }): Promise<T.Choice>;
+  move(request: T.MoveRequest): Promise<T.Choice>;
   takesDraw(request: T.Situation & { model: string; asked: T.Color }): Promise<boolean>;
   pgn(sheet: T.Scoresheet): Promise<string>;
-  /** `player` is whose games they may be. */
-  games(pgn: string, player?: string): Promise<T.GameList>;
+  /** Of a text of any length. `player` is whose games they may be. */
+  games(pgn: string, player?: string, allowEmpty?: boolean): Promise<T.GameList>;
+  /** What a site sends for a player, and their user name. */
+  archive(request: T.ArchiveRequest, signal: AbortSignal): Promise<{ name: string; text: string }>;
   lichess(source: string, max: number, signal: AbortSignal): Promise<T.GameList>;
   /** `onPartial` gets the review as it grows. */
   review(
@@ -20,9 +22,49 @@ export interface Engine {
     onPartial?: (review: T.Review) => void,
   ): Promise<T.Review>;
   explore(request: T.ExploreRequest, signal: AbortSignal): Promise<T.Exploration>;
+  traps(situation: T.Situation, signal: AbortSignal): Promise<T.Traps>;
+  insights(games: T.PeerRow[][]): Promise<T.Insights>;
+  repertoire(request: T.RepertoireRequest, signal: AbortSignal): Promise<T.Repertoire>;
+  opponent(pgn: string, player: string): Promise<T.Opponent>;
+  /** Adds a model file to the catalogue, and gives its name there. A server does not take any. */
+  addModel?(file: File): Promise<string>;
 }
 
 type Call = <Answer>(name: string, body?: object, signal?: AbortSignal) => Promise<Answer>;
+
+/** Cuts a text before some of its games' first tags, into parts that one request can hold. */
+function partsOf(pgn: string): string[] {
+  const [MOST_GAMES, MOST_LENGTH] = [1000, 1e6];
+  const parts: string[] = [];
+  let [start, games] = [0, 0];
+  for (const { index } of pgn.matchAll(/^\[\w+ "(?<=[^\]\s]\s+\[\w+ ")/gm)) {
+    if (++games < MOST_GAMES && index - start < MOST_LENGTH) continue;
+    parts.push(pgn.slice(start, index));
+    [start, games] = [index, 0];
+  }
+  return [...parts, pgn.slice(start)];
+}
+
+async function listGames(call: Call, pgn: string, player?: string, allowEmpty = false) {
+  const parts = partsOf(pgn);
+  const all: T.GameList = { games: [], skipped: [], player: null, more: false };
+  let lines = 0;
+  for (const [index, part] of parts.entries()) {
+    const list = await call<T.GameList>("games", {
+      pgn: part,
+      player: all.player ?? player,
+      allow_empty: allowEmpty || all.games.length > 0 || index + 1 < parts.length,
+    });
+    if (list.more) throw new Error("these games have no tags, and are too many to read without");
+    const before = all.games.length + all.skipped.length;
+    for (const game of list.games) all.games.push({ ...game, game: before + game.game });
+    for (const { game, line, detail } of list.skipped)
+      all.skipped.push({ game: before + game, line: lines + line, detail });
+    all.player ??= list.player;
+    lines += part.split(/\r\n?|\n/).length - 1;
+  }
+  return all;
+}
 
 /** From something that answers the calls of the HTTP API. */
 export function engineOver(call: Call): Engine {
@@ -32,7 +74,8 @@ export function engineOver(call: Call): Engine {
     move: (request) => call("move", request),
     takesDraw: async (request) => (await call<{ accepts: boolean }>("draw", request)).accepts,
     pgn: async (sheet) => (await call<{ pgn: string }>("pgn", sheet)).pgn,
-    games: (pgn, player) => call("games", { pgn, player }),
+    games: (...given) => listGames(call, ...given),
+    archive: (request, signal) => call("archive", request, signal),
     lichess: (source, max, signal) => call("lichess", { source, max }, signal),
     review: async (request, signal, onPartial) => {
       const body = { ...request, partial: true };
@@ -44,18 +87,20 @@ export function engineOver(call: Call): Engine {
       }
     },
     explore: (request, signal) => call("explore", request, signal),
+    traps: (situation, signal) => call("traps", situation, signal),
+    insights: (games) => call("insights", { games }),
+    repertoire: (request, signal) => call("repertoire", request, signal),
+    opponent: (pgn, player) => call("opponent", { pgn, player }),
   };
 }
 
-/** The engine is away or busy, and the same request may work later. */
+/** The engine is away, busy or has failed, and the same request may work later. */
 export class Unavailable extends Error {}
-
-/** The request is over the engine's limit on size. */
-export class TooLarge extends Error {}
 
 export function messageOf(error: unknown): string {
   const text = error instanceof Error ? error.message : String(error);
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+  const first = text.startsWith("chess.com") ? "c" : text.charAt(0).toUpperCase();
+  return first + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 }
 
 /** Asks again for as long as the engine is unavailable and the answer is wanted. */

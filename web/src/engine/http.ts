@@ -1,4 +1,4 @@
-import { type Engine, engineOver, TooLarge, Unavailable } from "./engine";
+import { type Engine, engineOver, Unavailable } from "./engine";
 
 export interface Credentials {
   token(): string;
@@ -39,9 +39,7 @@ export function httpEngine(credentials: Credentials): Engine {
     if (response.ok && answer) return answer;
     const reason =
       answer?.error ?? `Hunch's server gave no proper answer (status ${response.status})`;
-    if (response.status === 413) throw new TooLarge(reason);
-    if (!answer || response.status === 429 || response.status === 503)
-      throw new Unavailable(reason);
+    if (!answer || [429, 500, 503, 504].includes(response.status)) throw new Unavailable(reason);
     if (response.status !== 401) throw new Error(reason);
     await credentials.renew(token ? reason : "");
     return call(name, body, signal);

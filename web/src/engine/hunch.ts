@@ -28,7 +28,7 @@ export interface Hunch {
   predict(request?: T.Question): T.Prediction;
   move(request?: Omit<T.Question, "top"> & { seed?: number; temperature?: number }): T.Choice;
   review(request: T.ReviewRequest): T.Review[];
-  /** Any call of the HTTP API but `lichess` and `health`. */
+  /** Any call of the HTTP API but `lichess`, `archive` and `health`. */
   call<Answer>(name: string, request?: object): Answer;
 }
 

@@ -73,6 +73,14 @@ export interface Choice {
   offers_draw: boolean;
 }
 
+export interface MoveRequest extends Situation {
+  model?: string;
+  last_draw_offer?: number;
+  /** The move is one of these, drawn by their `weights` if there are any. */
+  searchmoves?: string[];
+  weights?: number[];
+}
+
 export interface Model {
   name: string;
   hash: string;
@@ -103,9 +111,16 @@ export interface Catalogue {
 
 export interface ListedGame extends Record<Color, { name: string; elo: number | null }> {
   game: number;
+  /** The same for every export of the game. */
+  id: string;
   event: string;
   date: string;
+  /** When it began, in seconds since 1970. */
+  time: number | null;
   time_control: string;
+  speed: string;
+  /** In UCI, with spaces between. */
+  first_moves: string;
   result: Result;
   plies: number;
   pgn: string;
@@ -151,6 +166,8 @@ export interface Verdict extends Step {
   p_stronger: number;
   loss: number;
   judgement: Judgement | null;
+  /** Whether it is about as good as the best. */
+  sound: boolean;
   reasons: { kind: string; text: string }[];
   punishment: Step[];
 }
@@ -193,6 +210,8 @@ export interface ReviewedSide {
   errors: Errors;
   by_stage: Record<string, Errors>;
   by_clock: Record<string, Errors> | null;
+  /** Null without an engine. */
+  against_peers: PeerRow[] | null;
 }
 
 /** `moves[i]` leads from `positions[i]` to the next. */
@@ -237,4 +256,99 @@ export interface Scoresheet extends Line {
   clocks: (number | null)[];
   tags: Record<string, string>;
   result: Result;
+}
+
+export type PeerRow = [
+  by: string,
+  name: string,
+  moves: number,
+  errors: number,
+  expected: number,
+  first_error: number | null,
+];
+
+export interface Insights {
+  games: number;
+  enough: boolean;
+  note: string;
+  findings: { more: boolean; text: string; games: { index: number; ply: number | null }[] }[];
+  groups: {
+    by: "all" | "stage" | "clock" | "kind" | "opening";
+    name: string;
+    label: string;
+    errors: number;
+    expected: number;
+    differs: boolean;
+  }[];
+}
+
+export interface Trap extends Step {
+  goes_wrong: number;
+  errors: (Step & { p: number; judgement: Judgement; why: string })[];
+}
+
+export interface Traps {
+  /** The opponent's. */
+  elo: number;
+  moves: Trap[];
+  judge: Judge;
+}
+
+export interface BookMove {
+  uci: string;
+  weight: number;
+  comment?: string;
+}
+
+/** `position` is the first four fields of a FEN. */
+export type Book = { position: string; moves: BookMove[] }[];
+
+export interface Opponent {
+  name: string;
+  elo: number | null;
+  games: number;
+  book: Book;
+}
+
+export interface RepertoireRequest {
+  pgn: string;
+  color?: Color;
+  elo?: number;
+  /** The moves of each of the player's games with that colour. */
+  games?: string[];
+}
+
+/** Moves in UCI, and as they are read. */
+export interface Way {
+  moves: string[];
+  text: string;
+}
+
+export interface Departure extends Way {
+  by: "player" | "opponent" | "end";
+  prepared: string[];
+  /** By their places in the request. */
+  games: number[];
+}
+
+export interface Repertoire {
+  name: string;
+  color: Color;
+  start: string;
+  positions: number;
+  unreached: number;
+  skipped: { line: number; detail: string }[];
+  gaps: (Way & { chance: number })[];
+  book: Book;
+  departures: Departure[];
+}
+
+export type Site = "lichess" | "chess.com";
+
+export interface ArchiveRequest {
+  site: Site;
+  name: string;
+  since?: number;
+  until?: number;
+  month?: string;
 }

@@ -1,7 +1,9 @@
 import { type Engine, engineOver } from "./engine";
 import { compile } from "./hunch";
+import { storedModels, storeModel } from "./models";
+import { fetchFromChessCom, fetchFromLichess } from "./sites";
 import { NoStockfish, type Search, type SearchOutput, STOCKFISH, StockfishPool } from "./stockfish";
-import type { Judge } from "./types";
+import type { ArchiveRequest, Catalogue, Judge, Model } from "./types";
 import type { Call, Reply } from "./worker";
 // Inline, so that one can be started after the network has gone.
 // oxlint-disable-next-line import/default -- Vite makes the export.
@@ -9,13 +11,21 @@ import HunchWorker from "./worker?worker&inline";
 
 const CURE = "Stockfish could not be loaded. Reload the page to try again.";
 
+const withCure = <Judged extends { judge: Judge }>(judged: Judged): Judged => ({
+  ...judged,
+  judge: { ...judged.judge, cure: judged.judge.cure && CURE },
+});
+
 /** A worker that takes calls in turn. One that is called off before its turn is dropped. */
 class WorkerQueue {
   private worker?: Worker;
   private last: Promise<unknown> = Promise.resolve();
   private calls = 0;
 
-  constructor(private readonly wasm: Promise<WebAssembly.Module>) {}
+  constructor(
+    private readonly wasm: Promise<WebAssembly.Module>,
+    private readonly model?: Uint8Array,
+  ) {}
 
   call(name: string, request: object, signal?: AbortSignal): Promise<unknown> {
     const answer = this.last.then(() => this.run(name, request, signal));
@@ -24,7 +34,13 @@ class WorkerQueue {
   }
 
   private async run(name: string, request: object, signal?: AbortSignal): Promise<unknown> {
-    const call: Call = { id: ++this.calls, wasm: await this.wasm, name, request };
+    const call: Call = {
+      id: ++this.calls,
+      wasm: await this.wasm,
+      model: this.model,
+      name,
+      request,
+    };
     signal?.throwIfAborted();
     const worker = (this.worker ??= new HunchWorker());
     const done = new AbortController();
@@ -43,37 +59,6 @@ class WorkerQueue {
     if (reply.error !== undefined) throw new Error(reply.error);
     return reply.answer;
   }
-}
-
-interface LichessExport {
-  path: string;
-  what: string;
-  /** Empty for a single game. */
-  player: string;
-}
-
-async function fetchFromLichess(
-  { path, what, player }: LichessExport,
-  signal?: AbortSignal,
-): Promise<string> {
-  const response = await fetch(`https://lichess.org${path}`, {
-    headers: { Accept: "application/x-chess-pgn" },
-    signal,
-  }).catch(() => {
-    throw new Error("cannot reach Lichess");
-  });
-  if (response.status === 404) {
-    // Lichess also answers so to a program that it takes for a crawler.
-    const account = player ? await fetch(`https://lichess.org/api/user/${player}`) : response;
-    throw new Error(
-      account.status === 404 ? `Lichess has no ${what}` : `Lichess refused the games of ${what}`,
-    );
-  }
-  if (response.status === 429) throw new Error("Lichess asks for a pause; try again in a minute");
-  if (!response.ok) throw new Error(`cannot get the games from Lichess: status ${response.status}`);
-  const pgn = await response.text();
-  if (!pgn.trim()) throw new Error(`Lichess has no games of standard chess for ${what}`);
-  return pgn;
 }
 
 /** The engine in WebAssembly. Reviews have a worker of their own, so moves never wait for one. */
@@ -108,12 +93,34 @@ export function wasmEngine(): Engine {
     }
   }
 
+  /** By name. Each has a worker of its own. */
+  const added = new Map<string, { model: Model; queue: WorkerQueue }>();
+  async function openModel(name: string, file: File): Promise<void> {
+    const queue = new WorkerQueue(wasm, new Uint8Array(await file.arrayBuffer()));
+    const [model] = ((await queue.call("models", {})) as Catalogue).models;
+    if (model) added.set(name, { model: { ...model, name }, queue });
+  }
+  const reopened = storedModels()
+    .then((files) => Promise.allSettled(files.map((file) => openModel(file.name, file))))
+    .catch(() => []);
+
+  async function archive(request: ArchiveRequest, signal?: AbortSignal) {
+    const { path, name } = await call<{ path: string; name: string }>("archive_path", request);
+    const text = await (request.site === "lichess"
+      ? fetchFromLichess({ path, what: `player '${name}'`, player: name }, signal)
+      : fetchFromChessCom(path, name, signal));
+    return { name, text };
+  }
+
   async function call<Answer>(name: string, request = {}, signal?: AbortSignal): Promise<Answer> {
+    if (name === "archive") return (await archive(request as ArchiveRequest, signal)) as Answer;
     if (name === "lichess") {
-      const wanted = await call<LichessExport>("lichess_path", request);
+      const wanted = await call<Parameters<typeof fetchFromLichess>[0]>("lichess_path", request);
       return call("games", { pgn: await fetchFromLichess(wanted, signal), player: wanted.player });
     }
-    if (stockfish && ["review", "explore", "models"].includes(name)) {
+    const own = added.get((request as { model?: string }).model ?? "");
+    if (own) return (await own.queue.call(name, { ...request, model: undefined })) as Answer;
+    if (stockfish && ["review", "explore", "traps", "models"].includes(name)) {
       try {
         return (await relay(stockfish, name, request, signal)) as Answer;
       } catch (error) {
@@ -124,13 +131,22 @@ export function wasmEngine(): Engine {
     return (await (signal ? slow : quick).call(name, request, signal)) as Answer;
   }
 
-  const withCure = <Judged extends { judge: Judge }>(judged: Judged): Judged => ({
-    ...judged,
-    judge: { ...judged.judge, cure: judged.judge.cure && CURE },
-  });
   const engine = engineOver(call);
   return {
     ...engine,
+    models: async () => {
+      const [catalogue] = await Promise.all([engine.models(), reopened]);
+      const models = [...catalogue.models, ...[...added.values()].map(({ model }) => model)];
+      return { ...catalogue, models };
+    },
+    addModel: async (file) => {
+      const stem = file.name.replace(/\.safetensors$/, "");
+      const name = /^(human|strong)$/i.test(stem) ? `${stem}-2` : stem;
+      await openModel(name, file);
+      // If the browser will not keep it, it lasts until the page closes.
+      await storeModel(name, file).catch(() => {});
+      return name;
+    },
     review: async (...given) => withCure(await engine.review(...given)),
     explore: async (...given) => withCure(await engine.explore(...given)),
   };

@@ -4,6 +4,8 @@ import { type Hunch, load } from "./hunch";
 export interface Call {
   id: number;
   wasm: WebAssembly.Module;
+  /** A model file, in place of the built-in model. Only the first call's counts. */
+  model?: Uint8Array;
   name: string;
   request: object;
 }
@@ -16,9 +18,9 @@ export interface Reply {
 
 let hunch: Promise<Hunch> | undefined;
 
-async function reply({ id, wasm, name, request }: Call): Promise<Reply> {
+async function reply({ id, wasm, model, name, request }: Call): Promise<Reply> {
   try {
-    return { id, answer: (await (hunch ??= load({ wasm }))).call(name, request) };
+    return { id, answer: (await (hunch ??= load({ wasm, model }))).call(name, request) };
   } catch (error) {
     // After a crash its memory cannot be trusted.
     if (error instanceof WebAssembly.RuntimeError) hunch = undefined;

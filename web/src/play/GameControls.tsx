@@ -1,9 +1,10 @@
-import { useState } from "preact/hooks";
+import { ConfirmButton } from "../ui/ConfirmButton";
 import { useHunch } from "../ui/context";
 import { capital, other, resultName } from "../ui/format";
 import { go, useAction } from "../ui/hooks";
-import { downloadPgn, reviewGames } from "./actions";
-import { createGame, type Game, loadSettings, scoreOf } from "./saved";
+import { downloadPgn, reviewGame } from "./actions";
+import { setUpLink, Tally } from "./PlayFromHere";
+import { createGame, type Game, isWhole, scoreOf, useSettings } from "./saved";
 import type { Session } from "./session";
 
 export function verdictOf(game: Game): string {
@@ -13,20 +14,19 @@ export function verdictOf(game: Game): string {
 }
 
 function Finished({ game }: { game: Game }) {
-  const { engine } = useHunch();
+  const hunch = useHunch();
   const { run, trouble } = useAction();
-  const settings = loadSettings(game.model);
-  const adapts = game.adapts && settings.adaptive;
+  const [settings] = useSettings(game.model);
+  const whole = isWhole(game);
+  const adapts = game.adapts && settings.adaptive && whole;
+  const given = { ...game, moves: game.moves.slice(0, game.given) };
   const rematch = () => {
     const next = createGame({
-      ...game,
-      // A chosen position is practised from the same side.
-      color:
-        game.given === 0 && game.start.startsWith("rnbqkbnr/pppppppp/8/8/8/8/")
-          ? other(game.color)
-          : game.color,
+      ...given,
+      // A chosen position, or odds, are played again from the same side.
+      color: whole ? other(game.color) : game.color,
       elo: adapts ? settings.elo : game.elo,
-      moves: game.moves.slice(0, game.given),
+      adapts,
     });
     go(`play/${next.id}`);
   };
@@ -37,20 +37,26 @@ function Finished({ game }: { game: Game }) {
         {verdictOf(game)}
       </output>
       {adapts && <p class="muted">Your next opponent is rated {settings.elo}.</p>}
+      {game.from && <Tally from={game.from} color={game.color} />}
       {game.moves.length > 0 && (
         <button
-          class="primary"
-          onClick={() => run((signal) => reviewGames(engine, [game], signal))}
+          class={whole ? "primary" : undefined}
+          onClick={() => run((signal) => reviewGame(hunch, game, signal))}
         >
           Review this game
         </button>
       )}
       <div class="buttons">
-        <button onClick={rematch}>Rematch</button>
-        <a class="button" href="#/play">
-          New game
+        <button class={whole ? undefined : "primary"} onClick={rematch}>
+          {whole ? "Rematch" : "Play it again"}
+        </button>
+        <a class="button" href={whole ? "#/play" : setUpLink(given)}>
+          {whole ? "New game" : "Change"}
         </a>
-        <button aria-label="Download PGN" onClick={() => run(() => downloadPgn(engine, game))}>
+        <button
+          aria-label="Download PGN"
+          onClick={() => run(() => downloadPgn(hunch.engine, game))}
+        >
           PGN
         </button>
       </div>
@@ -71,9 +77,8 @@ function statusOf(session: Session): string {
 
 function Playing({ session }: { session: Session }) {
   const { engine } = useHunch();
-  const { run, trouble } = useAction();
-  const [resigning, setResigning] = useState(false);
   const { game } = session;
+  const { run, trouble } = useAction(game.moves);
   const offerDraw = () => run(() => session.offerDraw());
   return (
     <>
@@ -92,13 +97,9 @@ function Playing({ session }: { session: Session }) {
           Take back
         </button>
         <button onClick={offerDraw}>Offer draw</button>
-        <button
-          class={resigning ? "danger" : undefined}
-          onClick={() => (resigning ? session.resign() : setResigning(true))}
-          onBlur={() => setResigning(false)}
-        >
-          {resigning ? "Really?" : "Resign"}
-        </button>
+        <ConfirmButton question="Really?" onConfirm={() => session.resign()}>
+          Resign
+        </ConfirmButton>
       </div>
       <div class="spread">
         {game.elo !== null && (

@@ -15,11 +15,10 @@ function Table({ session }: { session: Session }) {
   const { game } = session;
   const steps = session.steps ?? [];
   const [flipped, setFlipped] = useState(false);
-  // Looking back lasts until the next move.
-  const [lookBack, setLookBack] = useState({ at: 0, length: -1 });
-  const at = lookBack.length === steps.length ? lookBack.at : steps.length;
-  const onGo = (to: number) =>
-    setLookBack({ at: to, length: to === steps.length ? -1 : steps.length });
+  // Looking back lasts until a move is made or taken back, each of which makes a new list.
+  const [lookBack, setLookBack] = useState<{ at: number; moves: string[] }>();
+  const at = lookBack?.moves === game.moves ? lookBack.at : steps.length;
+  const onGo = (to: number) => setLookBack({ at: to, moves: game.moves });
   const last = steps[at - 1];
   const fen = last?.fen ?? game.start;
   const bottom = flipped ? other(game.color) : game.color;
@@ -46,11 +45,12 @@ function Table({ session }: { session: Session }) {
         <MoveList start={game.start} moves={steps} at={at} onGo={onGo} />
         <div class="stack">
           {session.trouble && <p role="alert">{session.trouble}</p>}
+          {session.stalled && <button onClick={() => session.retry()}>Try again</button>}
           {!session.saved && (
             <p role="alert">This browser cannot store the game. Download its PGN to keep it.</p>
           )}
           <GameControls session={session} />
-          {!session.over && <MoveField onMove={(text) => session.type(text)} />}
+          {!session.over && <MoveField place={fen} onMove={(text) => session.type(text)} />}
         </div>
       </div>
     </div>
@@ -58,7 +58,7 @@ function Table({ session }: { session: Session }) {
 }
 
 export function GamePage({ id }: { id: string }) {
-  const { engine } = useHunch();
+  const { engine, library } = useHunch();
   const [session, setSession] = useState<Session | null>(null);
   const [here, setHere] = useState(true);
   const [, redraw] = useState({});
@@ -66,7 +66,8 @@ export function GamePage({ id }: { id: string }) {
   useLayoutEffect(() => {
     const game = here && loadGame(id);
     if (!game) return undefined;
-    const opened = new Session(game, engine, () => redraw({}));
+    const book = library.opponents.get(game.opponent?.id ?? "")?.book ?? [];
+    const opened = new Session(game, engine, book, () => redraw({}));
     setSession(opened);
     // Only the tab that opened a game last plays it.
     const claim = Math.random();
@@ -86,7 +87,7 @@ export function GamePage({ id }: { id: string }) {
       opened.close(true);
       setSession(null);
     };
-  }, [id, engine, here]);
+  }, [id, engine, library, here]);
 
   if (session) return session.steps || session.trouble ? <Table session={session} /> : null;
   return (

@@ -1,14 +1,13 @@
 import { useState } from "preact/hooks";
+import { ConfirmButton } from "../ui/ConfirmButton";
 import { useHunch } from "../ui/context";
 import { controlName, count } from "../ui/format";
 import { useAction } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
-import { reviewGames } from "./actions";
+import { reviewGame } from "./actions";
 import { verdictOf } from "./GameControls";
 import { NewGame } from "./NewGame";
 import { controlText, deleteGame, type Game, loadGames, opponentName, scoreOf } from "./saved";
-
-const REVIEWED_AT_ONCE = 20;
 
 function Entry({
   game,
@@ -19,7 +18,6 @@ function Entry({
   onReview: () => void;
   onDelete: () => void;
 }) {
-  const [deleting, setDeleting] = useState(false);
   const over = game.result !== "*";
   const facts = [
     new Date(game.started).toLocaleDateString(undefined, { day: "numeric", month: "short" }),
@@ -38,39 +36,24 @@ function Entry({
         </span>
       </a>
       {over && game.moves.length > 0 && <button onClick={onReview}>Review</button>}
-      <button
-        class={deleting ? "danger" : "quiet"}
-        aria-label={deleting ? "Really delete" : "Delete"}
-        onClick={() => (deleting ? onDelete() : setDeleting(true))}
-        onBlur={() => setDeleting(false)}
-      >
-        {deleting ? "Delete?" : <Icon name="remove" />}
-      </button>
+      <ConfirmButton class="quiet" label="Delete" question="Delete?" onConfirm={onDelete}>
+        <Icon name="remove" />
+      </ConfirmButton>
     </li>
   );
 }
 
-export function Lobby() {
-  const { engine } = useHunch();
+export function Lobby({ query }: { query: string }) {
+  const hunch = useHunch();
   const [games, setGames] = useState(loadGames);
   const { run, trouble } = useAction();
-  const finished = games
-    .filter((game) => game.result !== "*" && game.moves.length > 0)
-    .slice(0, REVIEWED_AT_ONCE);
   return (
     <div class="lobby">
-      <NewGame />
+      <NewGame query={query} />
       <section class="card stack roomy">
         <div class="spread">
-          <h2>Your games</h2>
-          {finished.length > 1 && (
-            <button
-              class="link"
-              onClick={() => run((signal) => reviewGames(engine, finished, signal))}
-            >
-              Review the last {finished.length}
-            </button>
-          )}
+          <h2>Games against Hunch</h2>
+          {games.length > 0 && <a href="#/review">All my games</a>}
         </div>
         {trouble && <p role="alert">{trouble}</p>}
         {games.length === 0 && (
@@ -81,7 +64,7 @@ export function Lobby() {
             <Entry
               key={game.id}
               game={game}
-              onReview={() => run((signal) => reviewGames(engine, [game], signal))}
+              onReview={() => run((signal) => reviewGame(hunch, game, signal))}
               onDelete={() => {
                 deleteGame(game.id);
                 setGames(loadGames());

@@ -1,37 +1,68 @@
 import { useState } from "preact/hooks";
+import { Diagram } from "../board/Diagram";
 import { Choice } from "../ui/Choice";
 import { useHunch } from "../ui/context";
-import { capital } from "../ui/format";
-import { go, useAction } from "../ui/hooks";
+import { capital, positionOf } from "../ui/format";
+import { go, useAction, useAnswer, useSettled } from "../ui/hooks";
+import { type Opponent, OpponentField } from "./OpponentField";
+import { Tally } from "./PlayFromHere";
 import { RatingField } from "./RatingField";
-import { createGame, loadSettings, saveSettings, type Settings } from "./saved";
+import { createGame, isWhole, type Settings, useSettings, withinRatings } from "./saved";
 import { TimeControlField } from "./TimeControlField";
 
-export function NewGame() {
+/** What a link from a position sets, for this game only. */
+function termsIn(link: URLSearchParams): Partial<Settings> {
+  const elo = Number.parseInt(link.get("elo") ?? "");
+  return {
+    ...(link.has("side") && { color: link.get("side") === "black" ? "black" : "white" }),
+    ...(elo && { elo: withinRatings(elo) }),
+  };
+}
+
+/** `query` may hold a position, as setUpLink() writes it. */
+export function NewGame({ query }: { query: string }) {
   const { engine, catalogue } = useHunch();
-  const [settings, setSettings] = useState(() => loadSettings(catalogue.default));
-  const [fen, setFen] = useState("");
-  const [moves, setMoves] = useState("");
-  const { run, busy, trouble } = useAction();
+  const link = new URLSearchParams(query);
+  const [usual, changeUsual] = useSettings(catalogue.default);
+  /** These stand in for the usual settings, and leave them as they are. */
+  const [once, setOnce] = useState(termsIn(link));
+  const settings = { ...usual, ...once };
+  const [fen, setFen] = useState(link.get("fen") ?? "");
+  const [moves, setMoves] = useState(link.get("moves") ?? "");
+  const [opponent, setOpponent] = useState<Opponent>();
+  const { run, busy, trouble } = useAction(`${fen} ${moves}`);
+  const readPosition = () => engine.position({ fen: fen.trim() || undefined, moves: [moves] });
+  const preview = useAnswer(useSettled((fen + moves).trim() || null), readPosition).answer;
   const model = catalogue.models.find(({ name }) => name === settings.model) ?? catalogue.models[0];
   if (!model) return null;
 
-  const change = (part: Partial<Settings>) => setSettings((old) => ({ ...old, ...part }));
+  const change = (part: Partial<Settings>) =>
+    Object.keys(part).some((key) => key in once)
+      ? setOnce({ ...once, ...part })
+      : changeUsual(part);
+  const chooseOpponent = (chosen: Opponent | undefined) => {
+    const { elo: _elo, ...rest } = once;
+    setOpponent(chosen);
+    setOnce(chosen ? { ...rest, elo: withinRatings(chosen.elo ?? settings.elo) } : termsIn(link));
+  };
+  const mayAdapt = !("elo" in once);
   const start = async () => {
-    const position = await engine.position({ fen: fen.trim() || undefined, moves: [moves] });
+    const position = await readPosition();
     if (position.outcome)
       throw new Error(`that game is already over, by ${position.outcome.reason}`);
-    saveSettings(settings);
     const drawn = Math.random() < 0.5 ? "white" : "black";
+    const whole = isWhole({ start: position.start, given: position.moves.length });
     const game = createGame({
       color: settings.color === "random" ? drawn : settings.color,
       model: model.name,
       elo: model.takes_rating ? settings.elo : null,
       control: settings.control,
       humanTime: settings.humanTime,
-      adapts: settings.adaptive && model.takes_rating && !fen.trim(),
+      adapts: settings.adaptive && model.takes_rating && whole && mayAdapt,
       start: position.start,
       moves: position.moves.map(({ uci }) => uci),
+      from: whole ? undefined : positionOf(position.fen),
+      opponent: opponent && { id: opponent.id, name: opponent.name },
     });
     go(`play/${game.id}`);
   };
@@ -45,6 +76,13 @@ export function NewGame() {
       {label}
     </label>
   );
+  const bottom = settings.color === "black" ? "black" : "white";
+  const diagram = preview && (
+    <>
+      <Diagram fen={preview.fen} bottom={bottom} last={preview.moves.at(-1)} />
+      <Tally from={positionOf(preview.fen)} color={bottom} />
+    </>
+  );
 
   return (
     <form
@@ -54,7 +92,8 @@ export function NewGame() {
         run(start);
       }}
     >
-      <h1>Play Hunch</h1>
+      <h1>{link.has("fen") ? "Play from here" : "Play Hunch"}</h1>
+      {link.has("fen") && diagram}
       <div>
         <Choice
           label="Model"
@@ -74,7 +113,7 @@ export function NewGame() {
           label="Opponent’s Lichess rating"
           model={model}
           value={settings.elo}
-          onChange={(elo) => change({ elo, adapted: 0 })}
+          onChange={(elo) => change(mayAdapt ? { elo, adapted: 0 } : { elo })}
         />
       )}
       <TimeControlField value={settings.control} onChange={(control) => change({ control })} />
@@ -91,9 +130,14 @@ export function NewGame() {
       {model.takes_rating && (
         <div>
           {toggle("humanTime", "Hunch takes a person’s time")}
-          {toggle("adaptive", "Adjust the rating to my results")}
+          {mayAdapt && toggle("adaptive", "Adjust the rating to my results")}
         </div>
       )}
+      <OpponentField
+        value={opponent}
+        onChange={chooseOpponent}
+        onModel={(name) => change({ model: name })}
+      />
       <details>
         <summary>Start from a position</summary>
         <div class="stack">
@@ -115,6 +159,7 @@ export function NewGame() {
               onInput={(event) => setMoves(event.currentTarget.value)}
             />
           </label>
+          {!link.has("fen") && diagram}
         </div>
       </details>
       {trouble && <p role="alert">{trouble}</p>}

@@ -1,10 +1,14 @@
 // Games and settings, as the browser keeps them.
 import type { Color, Result, Scoresheet } from "../engine/types";
-import { other } from "../ui/format";
+import { other, START } from "../ui/format";
+import { useStored } from "../ui/hooks";
 import { forget, load, store, storedKeys } from "../ui/storage";
 
 export const LOWEST_RATING = 600;
 export const HIGHEST_RATING = 2800;
+
+export const withinRatings = (elo: number) =>
+  Math.min(Math.max(10 * Math.round(elo / 10), LOWEST_RATING), HIGHEST_RATING);
 
 /** In seconds. */
 export interface TimeControl {
@@ -33,8 +37,12 @@ export interface Game {
   elo: number | null;
   control: TimeControl | null;
   humanTime: boolean;
-  /** Whether its result is still to adjust the next opponent. */
+  /** Whether its result is to adjust the next opponent. */
   adapts: boolean;
+  /** The person whose openings Hunch plays, by their id in the library. */
+  opponent?: { id: string; name: string };
+  /** The position that it was started from, if one was chosen. Such games are tallied. */
+  from?: string;
   start: string;
   /** In UCI. The first `given` were there before the game began. */
   moves: string[];
@@ -48,20 +56,25 @@ export interface Game {
   reason: string;
 }
 
+const usualSettings = (model: string): Settings => ({
+  color: "white",
+  model,
+  elo: 1500,
+  control: { base: 600, increment: 0 },
+  humanTime: true,
+  adaptive: false,
+  adapted: 0,
+});
+
 export function loadSettings(model: string): Settings {
-  return {
-    color: "white",
-    model,
-    elo: 1500,
-    control: { base: 600, increment: 0 },
-    humanTime: true,
-    adaptive: false,
-    adapted: 0,
-    ...load<Partial<Settings>>("settings"),
-  };
+  return { ...usualSettings(model), ...load<Partial<Settings>>("settings") };
 }
 
-export const saveSettings = (settings: Settings) => store("settings", settings);
+export const useSettings = (model: string) => useStored("settings", usualSettings(model));
+
+/** Whether it is played from the first move of the usual start. */
+export const isWhole = ({ start, given }: Pick<Game, "start" | "given">) =>
+  start === START && given === 0;
 
 export const gameKey = (id: string) => `game.${id}`;
 export const saveGame = (game: Game) => store(gameKey(game.id), game);
@@ -87,7 +100,16 @@ export function fullClocks(control: TimeControl | null): Record<Color, number> {
 
 type GameSetup = Pick<
   Game,
-  "color" | "model" | "elo" | "control" | "humanTime" | "adapts" | "start" | "moves"
+  | "color"
+  | "model"
+  | "elo"
+  | "control"
+  | "humanTime"
+  | "adapts"
+  | "start"
+  | "moves"
+  | "opponent"
+  | "from"
 >;
 
 export function createGame(terms: GameSetup): Game {
@@ -114,22 +136,26 @@ export const winFor = (color: Color): Result => (color === "white" ? "1-0" : "0-
 export const scoreOf = ({ result, color }: Game) =>
   result === "1/2-1/2" ? 0.5 : Number(result === winFor(color));
 
-/** Moves the next opponent towards the player's level, by steps that shrink from 150 to 30. */
+/**
+ * Moves the next opponent towards the player's level, by steps that shrink from 150 to 30. Only the
+ * newest such game counts, and only if the rating is still the one that it was played against.
+ */
 export function adaptTo(game: Game): void {
   const settings = loadSettings(game.model);
-  if (!settings.adaptive) return;
+  const newest = loadGames().find(({ adapts }) => adapts);
+  if (!settings.adaptive || !isWhole(game) || newest?.id !== game.id || game.elo !== settings.elo)
+    return;
   const step = Math.max(30, 150 / (1 + settings.adapted / 2)) * (2 * scoreOf(game) - 1);
-  const elo = settings.elo + 10 * Math.round(step / 10);
-  saveSettings({
-    ...settings,
-    elo: Math.min(Math.max(elo, LOWEST_RATING), HIGHEST_RATING),
-    adapted: settings.adapted + 1,
-  });
+  const elo = withinRatings(settings.elo + 10 * Math.round(step / 10));
+  store("settings", { ...settings, elo, adapted: settings.adapted + 1 });
 }
 
 export const controlText = (control: TimeControl) => `${control.base}+${control.increment}`;
 
-export const opponentName = ({ model }: Game) => (model === "human" ? "Hunch" : `Hunch (${model})`);
+export function opponentName({ model, opponent }: Game): string {
+  if (opponent) return `Hunch as ${opponent.name}`;
+  return model === "human" ? "Hunch" : `Hunch (${model})`;
+}
 
 export function scoresheet(game: Game): Scoresheet {
   const date = new Date(game.started);
@@ -150,6 +176,8 @@ export function scoresheet(game: Game): Scoresheet {
       ...(game.elo !== null && {
         [game.color === "white" ? "BlackElo" : "WhiteElo"]: `${game.elo}`,
       }),
+      UTCDate: date.toISOString().slice(0, 10).replaceAll("-", "."),
+      UTCTime: date.toISOString().slice(11, 19),
       TimeControl: game.control ? controlText(game.control) : "-",
       Termination:
         game.result === "*"

@@ -1,5 +1,6 @@
 import { type Engine, messageOf, retryWhileUnavailable, pause } from "../engine/engine";
-import type { Color, Position, Situation, Step } from "../engine/types";
+import type { Book, Color, Position, Situation, Step } from "../engine/types";
+import { heldTo, movesIn } from "../practice/book";
 import { other, turnOf } from "../ui/format";
 import { adaptTo, controlText, fullClocks, type Game, saveGame, winFor } from "./saved";
 
@@ -19,6 +20,8 @@ export class Session {
   premove: string | null = null;
   notice = "";
   trouble = "";
+  /** Whether the game has stopped on that trouble, and waits for retry(). */
+  stalled = false;
   saved = true;
 
   /** When the running clock was last read. */
@@ -31,6 +34,8 @@ export class Session {
   constructor(
     readonly game: Game,
     private readonly engine: Engine,
+    /** What Hunch plays for as long as it can. */
+    private readonly book: Book,
     private readonly onChange: () => void,
   ) {
     this.beginTurn();
@@ -90,12 +95,33 @@ export class Session {
   async type(text: string): Promise<void> {
     if (this.over) return;
     if (!this.legal) return this.setPremove(text);
+    const bare = text.replace(/[+#]$/, "");
+    const plain = this.legal.find(
+      ({ san, uci }) => uci === bare || san.replace(/[+#]$/, "") === bare,
+    );
+    if (plain) return this.commit(plain);
+
+    // The engine reads any other way to write it. The clock waits for that, however long it takes.
     const { signal } = this.turnControl;
     const { start, moves } = this.game;
-    const after = await this.engine.position({ fen: start, moves: [...moves, text] });
-    const [step, more] = after.moves.slice(moves.length);
-    if (!step || more) throw new Error("type one move, such as Nf3");
-    if (!signal.aborted) this.commit(step);
+    this.stopClock();
+    try {
+      const line = { fen: start, moves: [...moves, text] };
+      const after = await this.ask(() => this.engine.position(line), signal);
+      const [step, more] = after.moves.slice(moves.length);
+      if (!step || more) throw new Error("type one move, such as Nf3");
+      this.commit(step);
+    } catch (error) {
+      if (signal.aborted) return;
+      this.trouble = "";
+      this.startClock();
+      throw error;
+    }
+  }
+
+  retry(): void {
+    this.beginTurn();
+    this.onChange();
   }
 
   setPremove(move: string | null): void {
@@ -132,8 +158,10 @@ export class Session {
 
   async offerDraw(): Promise<void> {
     const asked = other(this.game.color);
+    const { moves } = this.game;
     const agreed =
       this.game.drawOffered || (await this.engine.takesDraw({ ...this.situation(), asked }));
+    if (moves !== this.game.moves || this.over) return;
     if (agreed) return this.finish("1/2-1/2", "agreement");
     this.notice = "Hunch declines the draw.";
     this.onChange();
@@ -184,6 +212,11 @@ export class Session {
     this.finish(result, result === "1/2-1/2" ? "timeout against insufficient material" : "timeout");
   }
 
+  private startClock(): void {
+    if (this.timed) this.since ??= performance.now();
+    this.onChange();
+  }
+
   private stopClock(): void {
     this.game.left[this.turn] = this.left(this.turn);
     this.since = null;
@@ -199,10 +232,8 @@ export class Session {
     game.clocks = [...game.clocks, game.control && Math.round(game.left[turn] * 100) / 100];
     game.moves = [...game.moves, step.uci];
     this.steps = [...(this.steps ?? []), step];
-    if (turn === game.color) {
-      game.drawOffered = false;
-      this.notice = "";
-    }
+    if (turn === game.color) game.drawOffered = false;
+    this.notice = "";
     this.beginTurn();
     this.changed();
   }
@@ -223,10 +254,13 @@ export class Session {
     this.turnControl = new AbortController();
     this.position = null;
     this.since = null;
+    this.trouble = "";
+    this.stalled = false;
     const { signal } = this.turnControl;
     this.runTurn(signal).catch((error: unknown) => {
       if (signal.aborted) return;
       this.trouble = messageOf(error);
+      this.stalled = true;
       this.onChange();
     });
   }
@@ -256,13 +290,17 @@ export class Session {
     if (premove && /^([a-h][1-8]){2}[qrbn]?$/.test(premove)) this.play(premove);
     else if (premove)
       await this.type(premove).catch((error: unknown) => (this.notice = messageOf(error)));
-    if (this.timed && !signal.aborted) this.since = performance.now();
-    this.onChange();
+    if (!signal.aborted) this.startClock();
   }
 
   private async reply(position: Position, signal: AbortSignal): Promise<void> {
     const { game, turn } = this;
-    const request = { ...this.situation(), last_draw_offer: game.lastDrawOffer };
+    const prepared = movesIn(this.book, position.fen);
+    const request = {
+      ...this.situation(),
+      last_draw_offer: game.lastDrawOffer,
+      ...heldTo(prepared),
+    };
     const choice = await this.ask(() => this.engine.move(request), signal);
     const step = position.legal.find(({ uci }) => uci === choice.move.uci);
     if (!step) throw new Error(`the engine chose the illegal move ${choice.move.uci}`);
@@ -280,7 +318,9 @@ export class Session {
     if (this.timed) game.left[turn] = left - Math.min(waited(), Math.max(shortest, thought));
     this.since = null;
 
-    if (choice.resigns) return this.finish(winFor(game.color), "resignation");
+    // A won position is chosen to practise winning it.
+    if (choice.resigns && !game.from && prepared.length === 0)
+      return this.finish(winFor(game.color), "resignation");
     if (choice.offers_draw)
       Object.assign(game, { drawOffered: true, lastDrawOffer: game.moves.length });
     this.commit(step);

@@ -2,27 +2,20 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { MoveField } from "../board/MoveField";
 import { MoveList, Stepper } from "../board/MoveList";
 import type { Color, Position } from "../engine/types";
+import { PlayFromHere } from "../play/PlayFromHere";
 import { RatingField } from "../play/RatingField";
 import { HIGHEST_RATING, LOWEST_RATING, loadSettings } from "../play/saved";
 import { useHunch } from "../ui/context";
-import { other } from "../ui/format";
-import { go, useAction, useAnswer, useSettled } from "../ui/hooks";
+import { other, START } from "../ui/format";
+import { go, numberIn, useAction, useAnswer, useSettled } from "../ui/hooks";
 import { load, store } from "../ui/storage";
 import { type Focus, JudgeNote, StudyBoard, StudyNotes } from "./Study";
 import { useWalk } from "./walk";
 
-const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-
-/** The key's whole number, held within its bounds. */
-function numberIn(link: URLSearchParams, key: string, low: number, high: number) {
-  const value = Number.parseInt(link.get(key) ?? "");
-  return Number.isNaN(value) ? undefined : Math.min(Math.max(value, low), high);
-}
-
 function SetUp({ elo }: { elo: number }) {
   const { engine } = useHunch();
   const [fen, setFen] = useState("");
-  const { run, trouble } = useAction();
+  const { run, trouble } = useAction(fen);
   const submit = (event: Event) => {
     event.preventDefault();
     run(async (signal) => {
@@ -95,7 +88,15 @@ function Explorer({ link, line }: { link: URLSearchParams; line: Position }) {
           />
           <MoveList start={start} moves={walk.line} at={walk.at} onGo={walk.go} />
           <div class="stack">
-            <MoveField onMove={walk.play} />
+            <MoveField place={walk.fen} onMove={walk.play} />
+            {!walk.outcome && (
+              <PlayFromHere
+                start={start}
+                line={walk.line.slice(0, walk.at)}
+                color={bottom}
+                elo={elo}
+              />
+            )}
           </div>
         </div>
         <StudyNotes walk={walk} judge={catalogue.judge} focus={focus} onFocus={setFocus} />

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { MoveField } from "../board/MoveField";
 import { MoveList, Stepper, Variation } from "../board/MoveList";
 import type { Color, Judgement, Review } from "../engine/types";
+import { PlayFromHere } from "../play/PlayFromHere";
 import { capital, controlName, other, resultName } from "../ui/format";
 import { ChancesGraph } from "./ChancesGraph";
 import { Lessons, lessonsFor, Retry } from "./Lessons";
@@ -16,8 +17,10 @@ interface Props {
   /** Shown for as long as the review is unfinished. */
   progress: ComponentChildren;
   own: Color | null;
-  hasSiblings: boolean;
+  /** How many moves are on the board at first. */
+  first: number;
   onChangeRatings: () => void;
+  children: ComponentChildren;
 }
 
 function OpeningNote({ review, onShow }: { review: Review; onShow: (index: number) => void }) {
@@ -39,10 +42,10 @@ function OpeningNote({ review, onShow }: { review: Review; onShow: (index: numbe
   );
 }
 
-export function GameReview({ review, progress, own, hasSiblings, onChangeRatings }: Props) {
+export function GameReview({ review, progress, own, first, onChangeRatings, children }: Props) {
   const start = review.positions[0]?.fen ?? "";
   const provisional = review.progress !== undefined;
-  const walk = useWalk(start, review);
+  const walk = useWalk(start, review, { detour: null, at: first });
   const [bottom, setBottom] = useState(own ?? "white");
   const [focus, setFocus] = useState<Focus>("played");
   const [retried, setRetried] = useState<number | null>(null);
@@ -107,7 +110,15 @@ export function GameReview({ review, progress, own, hasSiblings, onChangeRatings
                 </button>
               </p>
             )}
-            <MoveField onMove={walk.play} />
+            <MoveField place={walk.fen} onMove={walk.play} />
+            {!walk.outcome && (
+              <PlayFromHere
+                start={start}
+                line={line.slice(0, at)}
+                color={bottom}
+                elo={review[other(bottom)].elo}
+              />
+            )}
           </div>
         </div>
         {retrying === null ? (
@@ -135,9 +146,7 @@ export function GameReview({ review, progress, own, hasSiblings, onChangeRatings
               {review.result === "*" ? "No result" : resultName(review.result)}{" "}
               <small>{controlName(review.time_control)}</small>
             </h1>
-            <a href={hasSiblings ? "#/review/games" : "#/review"}>
-              {hasSiblings ? "All games" : "Another game"}
-            </a>
+            <a href="#/review">My games</a>
           </div>
           <OpeningNote review={review} onShow={show} />
           <Players review={review} onFind={find} onChangeRatings={onChangeRatings} />
@@ -149,6 +158,7 @@ export function GameReview({ review, progress, own, hasSiblings, onChangeRatings
           ))}
           <JudgeNote judge={review.judge} withFile={review.scores_from_file} />
           <p class="muted">What people play is from the model {review.model}.</p>
+          {children}
         </section>
         {!provisional && (
           <Lessons review={review} lessons={lessons} onShow={show} onRetry={retry} />

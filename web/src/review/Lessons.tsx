@@ -1,4 +1,4 @@
-import type { Color, Review } from "../engine/types";
+import type { Color, Exploration, Review } from "../engine/types";
 import { capital, percent, points, shareOfPlayers } from "../ui/format";
 import { chancesText, moveName, reasonsOf, STRONGER } from "./MoveNotes";
 import type { Walk } from "./walk";
@@ -49,8 +49,28 @@ export function Lessons({ review, lessons, onShow, onRetry }: Props) {
   );
 }
 
-/** The loss of chances from which Lichess marks a move. */
-const INACCURACY = 0.05;
+/** How a move that was tried compares with the best. `original` is the game's own, in UCI. */
+export function AttemptNote({ findings, original }: { findings: Exploration; original?: string }) {
+  const { last_move: attempt, previous, judge } = findings;
+  if (!attempt || !previous) return null;
+  const value = previous.candidates.find(({ uci }) => uci === attempt.uci);
+  const worth = value && ` ${capital(attempt.color)}’s chances: ${chancesText(value)}.`;
+  const cost = `${judge.engine ? "costs" : "seems to cost"} ${points(attempt.loss)}`;
+  return attempt.sound ? (
+    <span class="won">
+      <strong>{attempt.san}</strong> {judge.engine ? "is" : "looks like"}{" "}
+      {value === previous.candidates[0] ? "the best" : "a good"} move. {percent(attempt.p)} of
+      players rated {previous.elo} find it.{worth}
+    </span>
+  ) : (
+    <span class="lost">
+      <strong>{attempt.san}</strong> {attempt.uci === original ? "is the move from the game" : cost}
+      .{worth}{" "}
+      {reasonsOf(attempt) ||
+        (attempt.punishment[0] && `The reply is ${attempt.punishment[0].san}.`)}
+    </span>
+  );
+}
 
 interface RetryProps {
   review: Review;
@@ -67,37 +87,15 @@ export function Retry({ review, index, walk, onNext, onClose }: RetryProps) {
   if (!original || !before) return null;
   const tried = walk.at > index;
   const attempt = tried ? walk.findings?.last_move : null;
-  const same = attempt?.uci === original.uci;
-  const best = attempt?.uci === before.best_line[0]?.uci;
-  const harmless =
-    attempt && !attempt.judgement && !reasonsOf(attempt) && attempt.loss < INACCURACY;
-  const good = !same && (best || harmless);
-  const value = walk.findings?.previous?.candidates.find(({ uci }) => uci === attempt?.uci);
-  const worth = value && ` ${capital(original.color)}’s chances: ${chancesText(value)}.`;
-  const sure = review.judge.engine;
+  const good = attempt?.sound;
   return (
     <section class="card stack retry">
       <h2>Find a better move for {capital(original.color)}</h2>
       <output>
         {!tried && `In the game, ${moveName(original)} was played.`}
         {tried && !attempt && (walk.trouble ?? "Checking…")}
-        {attempt && good && (
-          <span class="won">
-            <strong>{attempt.san}</strong> {sure ? "is" : "looks like"}{" "}
-            {best ? "the best" : "a good"} move. {percent(attempt.p)} of players rated {before.elo}{" "}
-            find it.{worth}
-          </span>
-        )}
-        {attempt && !good && (
-          <span class="lost">
-            <strong>{attempt.san}</strong>{" "}
-            {same
-              ? "is the move from the game"
-              : `${sure ? "costs" : "seems to cost"} ${points(attempt.loss)}`}
-            .{worth}{" "}
-            {reasonsOf(attempt) ||
-              (attempt.punishment[0] && `The reply is ${attempt.punishment[0].san}.`)}
-          </span>
+        {attempt && walk.findings && (
+          <AttemptNote findings={walk.findings} original={original.uci} />
         )}
       </output>
       <div class="buttons">

@@ -9,7 +9,7 @@ const COUNTS = [
 ] as const;
 
 /** Without an engine, only blunders are marked. */
-export const errorKinds = (firm: boolean) => COUNTS.slice(firm ? 0 : -1);
+const errorKinds = (firm: boolean) => COUNTS.slice(firm ? 0 : -1);
 
 function originOf({ elo_source, file_elo }: ReviewedSide): string {
   if (elo_source === "chess.com") return `${file_elo} on chess.com`;

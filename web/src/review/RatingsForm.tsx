@@ -1,17 +1,15 @@
 import { useState } from "preact/hooks";
-import type { ListedGame } from "../engine/types";
+import type { LibraryGame, Ratings } from "../library/records";
 import { capital, COLORS } from "../ui/format";
 import { RatingGuide } from "../ui/RatingGuide";
-import type { Ratings } from "./source";
 
 interface Props {
-  game: ListedGame;
-  initial: Ratings | null;
+  game: LibraryGame;
   onDone: (ratings: Ratings) => void;
 }
 
-export function RatingsForm({ game, initial, onDone }: Props) {
-  const [ratings, setRatings] = useState(initial ?? { white: null, black: null });
+export function RatingsForm({ game, onDone }: Props) {
+  const [ratings, setRatings] = useState(game.ratings ?? { white: null, black: null });
   return (
     <form
       class="card stack roomy narrow"

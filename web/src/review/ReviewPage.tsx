@@ -1,44 +1,63 @@
-import { useMemo, useState } from "preact/hooks";
-import type { ListedGame, Review } from "../engine/types";
-import { useHunch } from "../ui/context";
-import { useAnswer } from "../ui/hooks";
-import { GameChooser } from "./GameChooser";
+import { useState } from "preact/hooks";
+import type { Color, Review } from "../engine/types";
+import type { LibraryGame } from "../library/records";
+import { reviewOnce } from "../library/reviews";
+import { ConfirmButton } from "../ui/ConfirmButton";
+import { useHunch, useLibrary } from "../ui/context";
+import { COLORS } from "../ui/format";
+import { go, numberIn, useAnswer } from "../ui/hooks";
+import { Select } from "../ui/Select";
 import { GameReview } from "./GameReview";
-import { Import } from "./Import";
-import { reviewOnce } from "./kept";
 import { RatingsForm } from "./RatingsForm";
 import { ReviewProgress } from "./ReviewProgress";
-import {
-  loadSource,
-  type Ratings,
-  ratingsChoice,
-  requestFor,
-  sideOf,
-  type Source,
-  useChoice,
-} from "./source";
-import { SourceNotes } from "./SourceNotes";
-import { Summary } from "./Summary";
 
-function OneGame({ source, game }: { source: Source; game: ListedGame }) {
+function Keeping({ game }: { game: LibraryGame }) {
+  const library = useLibrary();
+  return (
+    <div class="inline keeping">
+      <Select<Color | "">
+        label="My side"
+        options={[
+          ["white", "White"],
+          ["black", "Black"],
+          ["", "Neither"],
+        ]}
+        value={game.own ?? ""}
+        onChange={(own) => library.changeGames([game.id], () => ({ own: own || null }))}
+      />
+      <ConfirmButton
+        question="Really remove it?"
+        onConfirm={() => {
+          go("review");
+          return library.removeGames([game.id]);
+        }}
+      >
+        Remove this game
+      </ConfirmButton>
+    </div>
+  );
+}
+
+function OneGame({ game, link }: { game: LibraryGame; link: URLSearchParams }) {
   const hunch = useHunch();
-  const [ratings, setRatings] = useChoice<Ratings | null>(ratingsChoice(game), null);
-  const [asking, setAsking] = useState(!ratings && !(game.white.elo && game.black.elo));
+  const [asking, setAsking] = useState(
+    !game.digest && !game.ratings && !(game.white.elo && game.black.elo),
+  );
   const [stopped, setStopped] = useState(false);
   const [partial, setPartial] = useState<Review>();
-  const request = requestFor(game);
   const { answer, trouble } = useAnswer(
-    asking || stopped ? null : JSON.stringify(request),
-    (signal) => reviewOnce(hunch, request, signal, setPartial),
+    asking || stopped ? null : JSON.stringify([game.ratings]),
+    (signal) => reviewOnce(hunch, game, signal, setPartial),
   );
 
   if (asking) {
     return (
       <RatingsForm
         game={game}
-        initial={ratings}
-        onDone={(given) => {
-          setRatings(given);
+        onDone={(ratings) => {
+          const same = JSON.stringify(ratings) === JSON.stringify(game.ratings);
+          if (!same)
+            void hunch.library.changeGames([game.id], () => ({ ratings, digest: undefined }));
           setPartial(undefined);
           setStopped(false);
           setAsking(false);
@@ -47,9 +66,10 @@ function OneGame({ source, game }: { source: Source; game: ListedGame }) {
     );
   }
   const review = answer ?? partial;
+  const label = review ? "Marks appear as they are confirmed…" : "Reviewing the game…";
   const progress = !answer && (
     <ReviewProgress
-      label={review ? "Marks appear as they are confirmed…" : "Reviewing the game…"}
+      label={stopped ? "Stopped before the end, so errors may be missing." : label}
       share={review?.progress}
       stopped={stopped}
       onStop={setStopped}
@@ -62,10 +82,12 @@ function OneGame({ source, game }: { source: Source; game: ListedGame }) {
         <GameReview
           review={review}
           progress={progress}
-          own={source.side ?? sideOf(game, source.player)}
-          hasSiblings={source.games.length + source.skipped.length > 1}
+          own={game.own ?? COLORS.find((color) => color === link.get("side")) ?? null}
+          first={numberIn(link, "at", 0, game.plies) ?? 0}
           onChangeRatings={() => setAsking(true)}
-        />
+        >
+          <Keeping game={game} />
+        </GameReview>
       ) : (
         !trouble && <div class="card stack roomy narrow">{progress}</div>
       )}
@@ -73,16 +95,16 @@ function OneGame({ source, game }: { source: Source; game: ListedGame }) {
   );
 }
 
-export function ReviewPage({ detail }: { detail: string | undefined }) {
-  const [changes, setChanges] = useState(0);
-  const source = useMemo(() => (detail ? loadSource() : null), [detail, changes]);
-  if (!source) return <Import />;
-  const game = source.games.find((each) => String(each.game) === detail);
-  if (game) return <OneGame key={game.pgn} source={source} game={game} />;
-  const List = detail === "summary" ? Summary : GameChooser;
-  return (
-    <List key={changes} list={source}>
-      <SourceNotes source={source} onChange={() => setChanges(changes + 1)} />
-    </List>
+/** `query` may say after how many moves it opens, and from which side: at=12&side=black. */
+export function ReviewPage({ id, query }: { id: string; query: string }) {
+  const game = useLibrary().games.get(id);
+  return game ? (
+    <OneGame game={game} link={new URLSearchParams(query)} />
+  ) : (
+    <p class="card stack narrow">
+      <span>
+        This browser has no such game. <a href="#/review">See those that it has</a>.
+      </span>
+    </p>
   );
 }

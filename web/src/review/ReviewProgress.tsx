@@ -10,7 +10,7 @@ export function ReviewProgress({ label, share, stopped, onStop }: Props) {
   return (
     <div class="inline review-progress">
       <label class="muted">
-        {stopped ? "Stopped before the end, so errors may be missing." : label}
+        {label}
         {share === undefined ? !stopped && <progress /> : <progress value={share} />}
       </label>
       <button onClick={() => onStop(!stopped)}>{stopped ? "Go on" : "Stop"}</button>

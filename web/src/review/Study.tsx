@@ -7,10 +7,11 @@ import { capital, percent, turnOf } from "../ui/format";
 import { useAction } from "../ui/hooks";
 import { Candidates } from "./Candidates";
 import { MoveNotes } from "./MoveNotes";
+import { Traps } from "./Traps";
 import type { Walk } from "./walk";
 
-/** Whether the notes are on the move that was just played, or on the one to come. */
-export type Focus = "played" | "next";
+/** Whether the notes are on the move that was just played, on the one to come, or on traps. */
+export type Focus = "played" | "next" | "traps";
 
 function arrowsFor({ findings }: Walk, focus: Focus): Arrow[] {
   if (!findings) return [];
@@ -83,20 +84,30 @@ export function StudyNotes({ walk, judge, provisional, focus, onFocus }: Props) 
   const sure = (findings?.judge ?? judge).engine && !provisional;
   const verdict = focus === "played" && findings?.last_move;
   const before = verdict && findings.previous;
+  const tabs = (
+    <Choice<Focus>
+      label="Notes on"
+      hideLabel
+      options={[
+        ...(at > 0 ? [["played", "The move played"] as const] : []),
+        ["next", "What comes next"],
+        ["traps", "Traps"],
+      ]}
+      value={at === 0 && focus === "played" ? "next" : focus}
+      onChange={onFocus}
+    />
+  );
+  if (focus === "traps" && !outcome) {
+    return (
+      <section class="card stack study">
+        {tabs}
+        <Traps walk={walk} />
+      </section>
+    );
+  }
   return (
     <section class="card stack study">
-      {at > 0 && (
-        <Choice
-          label="Notes on"
-          hideLabel
-          options={[
-            ["played", "The move played"],
-            ["next", "What comes next"],
-          ]}
-          value={focus}
-          onChange={onFocus}
-        />
-      )}
+      {tabs}
       {walk.trouble && <p role="alert">{walk.trouble}</p>}
       {!findings && !walk.trouble && <progress aria-label="Looking at the position" />}
       {verdict && before ? (

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { useRules } from "../board/rules";
 import type { Exploration, Review, Situation, Step } from "../engine/types";
 import { useHunch } from "../ui/context";
 import { other, turnOf } from "../ui/format";
@@ -60,13 +61,16 @@ export function useWalk(
   const fen = last?.fen ?? start;
   const path = { fen: start, moves: line.slice(0, at).map(({ uci }) => uci) };
 
-  const rules = useAnswer(JSON.stringify(path), () => engine.position(path));
+  const rules = useRules(path);
   const known = review && at <= fork ? inReview(review, at) : undefined;
   // Where a line leaves the game, the moves keep the values that the review has given them.
   const left = at === fork + 1 ? review?.positions[fork] : undefined;
-  const question = {
+  const situation = {
     ...path,
-    ...("moves" in game ? situationIn(game, fork, fen) : game),
+    ...("moves" in game ? situationIn(game, Math.min(at, fork), fen) : game),
+  };
+  const question = {
+    ...situation,
     known: left?.candidates.map(({ uci, eval: score }) => ({ uci, eval: score })),
   };
   const explored = useAnswer<Findings>(known ? null : JSON.stringify(question), async (signal) => {
@@ -90,7 +94,7 @@ export function useWalk(
 
   /** Plays a move in any notation after the first `from` moves. It fails if that is not legal. */
   async function play(move: string, from = at) {
-    const listed = from === at && rules.answer?.legal.find(({ uci }) => uci === move);
+    const listed = from === at && rules.legal?.find(({ uci }) => uci === move);
     if (listed) return branch(from, [listed]);
     const after = await engine.position({
       fen: start,
@@ -105,8 +109,9 @@ export function useWalk(
     fork,
     last,
     fen,
-    legal: rules.answer?.legal ?? null,
-    outcome: rules.answer?.outcome ?? null,
+    situation,
+    legal: rules.legal,
+    outcome: rules.outcome,
     findings: known ?? explored.answer,
     trouble: rules.trouble ?? explored.trouble,
     branch,

@@ -1,6 +1,8 @@
-import type { Color, Judgement } from "../engine/types";
+import type { Color, Judgement, Step } from "../engine/types";
 
 export const COLORS = ["white", "black"] as const;
+
+export const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 export const GLYPHS: Record<Judgement, string> = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
@@ -10,12 +12,36 @@ export const capital = (text: string) => text.charAt(0).toUpperCase() + text.sli
 
 export const turnOf = (fen: string): Color => (fen.split(" ")[1] === "b" ? "black" : "white");
 
+/** A FEN without its counters, which all ways to reach the position share. */
+export const positionOf = (fen: string) => fen.split(" ", 4).join(" ");
+
 /** Half-moves since the start of a game, by a FEN's counters. */
 export const plyOf = (fen: string) =>
   2 * (Number(fen.split(" ")[5]) - 1) + (turnOf(fen) === "black" ? 1 : 0);
 
 /** "12." or "12…". */
 export const numberOf = (ply: number) => `${Math.floor(ply / 2) + 1}${ply % 2 ? "…" : "."}`;
+
+/** As in "12… Qg5 13. Nxg5". */
+export function lineText(start: string, line: Step[]): string {
+  const first = plyOf(start);
+  const numbered = (index: number) => index === 0 || (first + index) % 2 === 0;
+  return line
+    .map(({ san }, index) => (numbered(index) ? `${numberOf(first + index)} ${san}` : san))
+    .join(" ");
+}
+
+/** As in "in 10 minutes", for a time in milliseconds since 1970. */
+export function fromNow(time: number): string {
+  const minutes = Math.max(1, (time - Date.now()) / 60_000);
+  const [unit, size] =
+    minutes < 59
+      ? (["minute", 1] as const)
+      : minutes < 1400
+        ? (["hour", 60] as const)
+        : (["day", 1440] as const);
+  return new Intl.RelativeTimeFormat("en").format(Math.round(minutes / size), unit);
+}
 
 export function percent(share: number): string {
   if (share >= 0.995 && share < 1) return ">99%";

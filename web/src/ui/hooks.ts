@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf, retryWhileUnavailable } from "../engine/engine";
+import { load, PREFIX, store } from "./storage";
 
 /** The newest value, for callbacks that outlive a render. */
 export function useLatest<T>(value: T): { readonly current: T } {
@@ -12,6 +13,12 @@ export function useLatest<T>(value: T): { readonly current: T } {
 
 export function go(path: string): void {
   location.hash = `#/${path}`;
+}
+
+/** The key's whole number, held within its bounds. */
+export function numberIn(link: URLSearchParams, key: string, low: number, high: number) {
+  const value = Number.parseInt(link.get(key) ?? "");
+  return Number.isNaN(value) ? undefined : Math.min(Math.max(value, low), high);
 }
 
 export interface Route {
@@ -81,10 +88,35 @@ export function useAnswer<T>(
   return state.key === key ? state : {};
 }
 
-/** Runs what a button starts, and keeps its failure to show. Leaving the screen aborts `signal`. */
-export function useAction() {
+/**
+ * An object in the browser's storage, and a way to change some of its keys. Every tab follows it,
+ * and a change leaves the other keys as they then are.
+ */
+export function useStored<T extends object>(
+  key: string,
+  usual: T,
+): [T, (part: Partial<T>) => void] {
+  const latest = useLatest(() => ({ ...usual, ...load<Partial<T>>(key) }));
+  const [value, setValue] = useState(latest.current);
+  useLayoutEffect(() => {
+    const follow = (event: Event) => {
+      const changed = event instanceof StorageEvent ? event.key : (event as CustomEvent).detail;
+      if (changed === PREFIX + key) setValue(latest.current());
+    };
+    for (const type of ["storage", "stored"]) addEventListener(type, follow);
+    return () => ["storage", "stored"].forEach((type) => removeEventListener(type, follow));
+  }, [key, latest]);
+  return [value, (part) => store(key, { ...latest.current(), ...part })];
+}
+
+/**
+ * Runs what a button starts, and keeps its failure to show until `cause` changes. Leaving the
+ * screen aborts `signal`.
+ */
+export function useAction(cause?: unknown) {
   const [busy, setBusy] = useState(false);
   const [trouble, setTrouble] = useState("");
+  useLayoutEffect(() => setTrouble(""), [cause]);
   const [screen] = useState(() => new AbortController());
   useLayoutEffect(() => () => screen.abort(), [screen]);
   const run = (action: (signal: AbortSignal) => Promise<void>) => {
@@ -106,7 +138,7 @@ export function useKeys(actions: Record<string, () => void>): void {
         event.target instanceof Element && event.target.closest("input,textarea,select");
       const idle = field instanceof HTMLInputElement && field.name === "move" && field.value === "";
       if (field && !(idle && event.key.length > 1)) return;
-      const action = latest.current[event.key];
+      const action = latest.current[event.key.length > 1 ? event.key : event.key.toLowerCase()];
       if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       action();

@@ -25,6 +25,9 @@ export function store(key: string, value: unknown, kind: StorageKind = "localSto
   } catch {
     unsaved.set(key, text);
     return false;
+  } finally {
+    // The browser itself tells only the other tabs.
+    dispatchEvent(new CustomEvent("stored", { detail: PREFIX + key }));
   }
 }
 
