@@ -103,6 +103,17 @@ def ratings(reviews: list[Review]) -> dict[str, float]:
     }
 
 
+def against_peers(reviews: list[Review]) -> dict[str, dict[str, float]]:
+    """Over many players, the errors made should be about those expected."""
+    sums: dict[str, dict[str, float]] = {}
+    for side in [review[color] for review in reviews for color in ("white", "black")]:
+        for by, name, _, errors, expected, _ in side["against_peers"] or []:
+            group = sums.setdefault(by if by == "opening" else f"{by} {name}", {})
+            group["made"] = group.get("made", 0) + errors
+            group["expected"] = round(group.get("expected", 0) + expected, 2)
+    return sums
+
+
 def timing(reviews: list[Review], seconds: list[float]) -> dict[str, float]:
     """Of whole commands, one for each game."""
     plies = [len(review["moves"]) for review in reviews]
@@ -137,6 +148,7 @@ def main() -> None:
         "judge": reviews[0]["judge"]["name"],
         "blunders": agreement(reviews, games),
         "played_like": ratings(reviews),
+        "against_peers": against_peers(reviews),
         "time": timing(reviews, seconds),
     }
     print(json.dumps(report, indent=2))

@@ -73,15 +73,16 @@ struct PeerGroup {
   double deviation() const {
     // The draw of rare moves adds to a count's own variance, and errors come in runs.
     constexpr double kLeastDispersion = 1.2;
-    // The model may be off by this share in a group, however many games there are.
-    constexpr double kModelError = 0.1;
+    // The expectation may be off by this share, however many games there are. A kind is told from
+    // the engine's line, which is shorter for a move that was not played.
+    const double bias = by == "kind" ? 0.2 : 0.1;
     const double scale = std::max<double>(total.errors, total.expected);
     const double ratio = total.expected > 0 ? total.errors / total.expected : 0;
     double squares = 0;
     for (const PeerCounts& game : games)
       squares += std::pow(game.errors - ratio * game.expected, 2);
     const double variance =
-        std::max(kLeastDispersion, squares / scale) + kModelError * kModelError * total.expected;
+        std::max(kLeastDispersion, squares / scale) + bias * bias * total.expected;
     return 2 * (std::sqrt(total.errors + 0.375) - std::sqrt(total.expected + 0.375)) /
            std::sqrt(variance);
   }

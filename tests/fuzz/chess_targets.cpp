@@ -8,6 +8,8 @@
 #include "fuzz.h"
 #include "model/family.h"
 #include "net/lichess.h"
+#include "play/policy.h"
+#include "practice/repertoire_report.h"
 #include "predict/question.h"
 #include "uci/engine.h"
 
@@ -98,6 +100,15 @@ void lichess(std::string_view input) {
   }
 }
 
+void repertoire(std::string_view input) {
+  static const auto human = open_predictor({model_path()});
+  const Repertoire lines{std::string(input), std::nullopt};
+  const Json survey = survey_repertoire(lines, *human, {});
+  double sum = 0;
+  for (const Json& gap : survey["gaps"]) sum += gap["chance"].get<double>();
+  require(sum < 1.001, "a game reaches at most one gap");
+}
+
 const bool kChessTargets =
     add_target("fen", {fen,
                        [] {
@@ -109,6 +120,13 @@ const bool kChessTargets =
                            return Seeds{"9. dxc6 e.p. 0-0 10. b8=Q ♜axb8 11.e1h1, Nf6-d5!? 1-0",
                                         "Nxf7 O-O bxa8(N) hxg2"};
                          }}) &&
+    add_target("repertoire",
+               {repertoire,
+                [] {
+                  return Seeds{
+                      "1. d4 d5 (1... e6 {A [%cal Gc2c4] b} 2. c4 (2. e4) d5) 2. c4 e6 3. Nf3 *",
+                      "[Orientation \"black\"]\n\n1. Sf3 Sf6 (1... Sc6 2. --) 2. Sg1 Sg8 *"};
+                }}) &&
     add_target("uci", {uci,
                        [] {
                          return Seeds{

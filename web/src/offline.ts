@@ -25,11 +25,12 @@ const opened = () => caches.open(`hunch ${location.pathname}`);
 
 async function newest(event: FetchEvent, url: string): Promise<Response> {
   const cache = await opened();
-  const response = await fetch(url, { cache: "no-cache" }).catch(() => Response.error());
-  if (!response.ok) return (await cache.match(url)) ?? response;
-  event.waitUntil(cache.put(url, response.clone()));
-  // A page may not be answered with the end of a redirection.
-  return new Response(response.body, response);
+  const fetched = await fetch(url, { cache: "no-cache" }).catch(() => Response.error());
+  if (fetched.ok) event.waitUntil(cache.put(url, fetched.clone()));
+  const response = fetched.ok ? fetched : await cache.match(url);
+  // A copy has no address of its own. A page may not be answered with the end of a redirection,
+  // and a worker would lose the part of its address after the "#".
+  return response ? new Response(response.body, response) : fetched;
 }
 
 addEventListener("install", (event) =>

@@ -170,6 +170,50 @@ test("a game against Hunch is added once, and stays out when it is removed", asy
   await holds(page, 1);
 });
 
+test("a game and a rating that version 1 saved are still there", async ({ page }) => {
+  const saved = {
+    settings: {
+      color: "white",
+      model: "human",
+      elo: 1650,
+      control: null,
+      humanTime: true,
+      adaptive: true,
+      adapted: 1,
+    },
+    "game.old": {
+      id: "old",
+      started: 1.7e12,
+      color: "black",
+      model: "human",
+      elo: 1500,
+      control: null,
+      humanTime: true,
+      adapts: true,
+      start: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
+      moves: ["f2f3", "e7e5", "g2g4", "d8h4"],
+      given: 0,
+      clocks: [null, null, null, null],
+      left: { white: 0, black: 0 },
+      lastDrawOffer: 0,
+      drawOffered: false,
+      result: "0-1",
+      reason: "checkmate",
+    },
+  };
+  await page.goto("/icon.svg");
+  await page.evaluate((all) => {
+    for (const [key, value] of Object.entries(all))
+      localStorage.setItem(`hunch.${key}`, JSON.stringify(value));
+  }, saved);
+  await page.goto("/#/play/old");
+  await expect(result(page)).toContainText("You win by checkmate");
+  await tab(page, "Play");
+  await expect(page.getByRole("slider")).toHaveValue("1650");
+  await tab(page, "Review");
+  await expect(listed(page)).toContainText([/Hunch 1500 – You/]);
+});
+
 test("the library is exported and imported whole, and a bad file changes nothing", async ({
   page,
   browser,

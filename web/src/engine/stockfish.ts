@@ -15,8 +15,17 @@ export interface SearchOutput {
 /** It cannot be downloaded, or does not run in this browser. */
 export class NoStockfish extends Error {}
 
-/** Long enough for a slow download, since a worker whose program fails to load says nothing. */
+/** Far longer than any search. A worker whose program fails to load may say nothing. */
 const SILENCE_SECONDS = 120;
+
+/** The worker's address. It insists on its program's type, which not every host knows. */
+async function download(): Promise<URL> {
+  const response = await fetch(new URL("stockfish/stockfish.wasm", document.baseURI));
+  if (!response.ok) throw new NoStockfish();
+  const program = new Blob([await response.arrayBuffer()], { type: "application/wasm" });
+  const place = encodeURIComponent(URL.createObjectURL(program));
+  return new URL(`stockfish/stockfish.js#${place}`, document.baseURI);
+}
 
 function search(worker: Worker, { id, commands }: Search): Promise<SearchOutput> {
   const done = new AbortController();
@@ -41,13 +50,18 @@ function search(worker: Worker, { id, commands }: Search): Promise<SearchOutput>
 export class StockfishPool {
   private readonly idle: Worker[] = [];
   private readonly size = Math.min(navigator.hardwareConcurrency || 1, 4);
+  private address?: Promise<URL>;
+
+  private async start(): Promise<Worker> {
+    this.address ??= download().catch(() => Promise.reject(new NoStockfish()));
+    return new Worker(await this.address);
+  }
 
   async run(searches: Search[]): Promise<SearchOutput[]> {
     const waiting = [...searches];
     const outputs: SearchOutput[] = [];
     const work = async () => {
-      const worker =
-        this.idle.pop() ?? new Worker(new URL("stockfish/stockfish.js", document.baseURI));
+      const worker = this.idle.pop() ?? (await this.start());
       try {
         for (let next; (next = waiting.shift());) outputs.push(await search(worker, next));
       } catch (error) {

@@ -6,34 +6,14 @@ import { FileButton, textOf, useDrop } from "../ui/files";
 import { COLORS, count } from "../ui/format";
 import { go, useAction } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
-import { Select } from "../ui/Select";
 import { fetchAccount, type Fetched } from "./accounts";
 import { importLibrary, isLibraryFile } from "./backup";
 import { sideOf } from "./library";
 import { NameField } from "./NameField";
 import type { Account } from "./records";
+import { Whose } from "./Whose";
 
 const GAME_LINK = /^\s*\S*lichess\.org\/(?!@)[^/\s]+(?:\/(white|black))?\S*\s*$/i;
-
-/** Asks whose the games just added are. It offers the names that are in the most of them. */
-function Whose({ ids }: { ids: string[] }) {
-  const library = useLibrary();
-  const games = ids.flatMap((id) => library.games.get(id) ?? []);
-  const counts = new Map<string, number>();
-  for (const { name } of games.flatMap(({ white, black }) => [white, black]))
-    counts.set(name, (counts.get(name) ?? 0) + 1);
-  const [mine = ""] = games.flatMap((game) => (game.own ? game[game.own].name : []));
-  const names = [...counts].toSorted((a, b) => b[1] - a[1]).map(([name]) => name);
-  const offered = [...new Set([mine, ...names.slice(0, 200)])].filter(Boolean);
-  return (
-    <Select
-      label="In these games, I am"
-      options={[...offered.map((name) => [name, name] as const), ["", "None of the players"]]}
-      value={mine}
-      onChange={(name) => library.changeGames(ids, (game) => ({ own: sideOf(game, [name]) }))}
-    />
-  );
-}
 
 function Outcome({ ids, added, skipped, ask }: Fetched & { ask?: boolean }) {
   const repeated = ask ? ids.length - added : 0;

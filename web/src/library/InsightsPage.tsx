@@ -4,10 +4,11 @@ import { useHunch, useLibrary } from "../ui/context";
 import { count, percent } from "../ui/format";
 import { useAnswer } from "../ui/hooks";
 import { BackgroundProgress } from "./Background";
-import { studied, useGameChoice } from "./choice";
+import { chosen, studied, useGameChoice } from "./choice";
 import { Filters } from "./Filters";
 import { GameEntry } from "./GameEntry";
 import type { LibraryGame } from "./records";
+import { Whose } from "./Whose";
 
 const HEADINGS = {
   stage: "By stage",
@@ -138,6 +139,7 @@ export function InsightsPage() {
   const library = useLibrary();
   const [choice] = useGameChoice();
   const wanted = studied(library.newestFirst, choice);
+  const others = chosen(library.newestFirst, choice);
   const sides = wanted.flatMap(({ own, digest }) => (own && digest ? digest[own] : []));
   const compared = wanted.filter(({ own, digest }) => own && digest?.[own].against_peers);
   const accuracies = sides.flatMap(({ accuracy }) => accuracy ?? []);
@@ -151,12 +153,8 @@ export function InsightsPage() {
       </div>
       <Filters />
       <BackgroundProgress />
-      {wanted.length === 0 && (
-        <p>
-          None of these games is known to be yours. Fetch yours by your user name, or open a game
-          and say which side you had.
-        </p>
-      )}
+      {wanted.length === 0 && <p>There are no games here that are known to be yours.</p>}
+      {wanted.length === 0 && others.length > 0 && <Whose ids={others.map(({ id }) => id)} />}
       {sides.length > 0 && (
         <p>
           {firm && (

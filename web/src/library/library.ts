@@ -30,8 +30,11 @@ export class Library {
   static async open(): Promise<Library> {
     const library = new Library();
     library.tabs.addEventListener("message", ({ data }) => library.hold(data));
-    for (const shelf of HELD)
-      library.hold((await library.store.all(shelf)).map((record) => put(shelf, record)));
+    for (const shelf of HELD) {
+      // The store says what is wrong, and Play works without it.
+      const records = await library.store.all(shelf).catch(() => []);
+      library.hold(records.map((record) => put(shelf, record)));
+    }
     addEventListener("beforeunload", (event) => {
       if (library.store.trouble && library.games.size + library.repertoires.size > 0)
         event.preventDefault();

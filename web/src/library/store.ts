@@ -62,12 +62,18 @@ export class Store {
     return written;
   }
 
+  /** A database that does not open is as if empty. One that opens and cannot be read fails. */
   private async read<T>(query: (database: IDBPDatabase) => Promise<T>): Promise<T | undefined> {
-    const database = await this.database.catch((error: unknown) => {
+    const complain = (error: unknown) => {
       this.reason = reasonOf(error);
       this.refused.add("the database");
+    };
+    const database = await this.database.catch(complain);
+    if (!database) return undefined;
+    return query(database).catch((error: unknown) => {
+      complain(error);
+      throw error;
     });
-    return database ? query(database) : undefined;
   }
 
   private async commit(changes: Change[]): Promise<boolean> {

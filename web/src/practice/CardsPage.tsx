@@ -41,6 +41,7 @@ function OneCard({ card, left, onNext }: { card: DeckCard; left: number; onNext:
   const last = (revealed ? answer[shown - 1] : attempt) ?? card.last;
   const open = !attempt && !revealed;
   const play = async (move: string) => setAttempt(await rules.read(move));
+  const solution = right && attempt ? [attempt] : answer.slice(0, 1);
   const due = library.schedules.get(card.id)?.due;
 
   return (
@@ -100,11 +101,11 @@ function OneCard({ card, left, onNext }: { card: DeckCard; left: number; onNext:
           )}
         </div>
         {open && <MoveField onMove={play} />}
-        {done && (
+        {done && !solution[0]?.san.endsWith("#") && (
           <PlayFromHere
             label="Play on against Hunch"
             start={fen}
-            line={right && attempt ? [attempt] : answer.slice(0, 1)}
+            line={solution}
             color={color}
             elo={elo}
           />
