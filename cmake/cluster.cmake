@@ -1,6 +1,13 @@
 # What only hunch-train is built on: LibTorch and, if they are there, Open MPI and CUDA.
 
-find_package(Torch CONFIG REQUIRED)
+if(HUNCH_PYTHON)
+  include(cmake/pytorch.cmake)
+else()
+  find_package(Torch CONFIG REQUIRED)
+  if(HUNCH_CUDA AND NOT TARGET torch_cuda)
+    message(FATAL_ERROR "HUNCH_CUDA needs a LibTorch that was built for CUDA")
+  endif()
+endif()
 target_link_libraries(hunch_torch PUBLIC torch)
 
 set(MPI_CXX_SKIP_MPICXX ON)
@@ -11,9 +18,6 @@ if(MPI_CXX_FOUND)
 endif()
 
 if(HUNCH_CUDA)
-  if(NOT TARGET torch_cuda)
-    message(FATAL_ERROR "HUNCH_CUDA needs a LibTorch that was built for CUDA")
-  endif()
   find_path(NCCL_INCLUDE_DIR nccl.h REQUIRED)
   find_library(NCCL_LIBRARY NAMES nccl libnccl.so.2 REQUIRED)
   target_include_directories(hunch_torch SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})

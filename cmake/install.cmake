@@ -9,6 +9,14 @@ endif()
 set_target_properties(${installed} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 list(REMOVE_ITEM installed hunch_library)
 
+if(SKBUILD)
+  # A wheel can hold no links, so the library has one name.
+  set_property(TARGET hunch_library PROPERTY SOVERSION)
+  install(TARGETS hunch_library LIBRARY DESTINATION hunch RUNTIME DESTINATION hunch)
+  install(TARGETS ${installed} RUNTIME DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+  return()
+endif()
+
 install(TARGETS ${installed} RUNTIME DESTINATION bin)
 install(TARGETS hunch_library EXPORT hunch RUNTIME DESTINATION bin LIBRARY DESTINATION lib
         ARCHIVE DESTINATION lib)

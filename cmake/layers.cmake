@@ -93,6 +93,10 @@ function(hunch_layer name)
     target_precompile_headers(${target} REUSE_FROM ${headers})
   endif()
   add_dependencies(${target} hunch_order)
+  if(CMAKE_OPTIMIZE_DEPENDENCIES AND "families" IN_LIST allowed AND NOT name STREQUAL "families")
+    # Its objects are among those that this layer names.
+    add_dependencies(${target} hunch_families)
+  endif()
 endfunction()
 
 # Call it after the last layer. No layer compiles while a file includes one that its own does not use.

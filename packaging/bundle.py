@@ -1,7 +1,6 @@
 """Turns a portable build into packages in dist/: bundle.py linux|macos|windows|site BUILD PREFIX.
 PREFIX is the conda environment that it was built against."""
 
-import os
 import platform
 import re
 import shutil
@@ -67,15 +66,15 @@ def copy_libraries(stage: Path, source: Path, target: str, objdump: str) -> list
     return libraries
 
 
-def make_wheel(system: str, stage: Path, build: Path) -> None:
-    library = stage / "lib" / ("libhunch.dylib" if system == "macos" else "libhunch.so")
+def make_wheel(system: str, stage: Path) -> None:
     settings = {
-        "HUNCH_LIBRARY": str(library),
-        "HUNCH_WHEEL_PLATFORM": f"{WHEEL_PLATFORMS[system]}_{platform.machine()}",
-        "HUNCH_NOTICES": os.pathsep.join([str(ROOT / "LICENSE"), str(build / "NOTICES")]),
+        "cmake.source-dir": "packaging/wheel",
+        "cmake.define.STAGE": stage,
+        "cmake.define.LIBRARY": "libhunch.dylib" if system == "macos" else "libhunch.so",
+        "wheel.tags": f"py3-none-{WHEEL_PLATFORMS[system]}_{platform.machine()}",
     }
-    command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "-d", str(DIST)]
-    subprocess.run(command, cwd=ROOT / "python", env={**os.environ, **settings}, check=True)
+    command = [sys.executable, "-m", "pip", "wheel", "--no-build-isolation", "--no-deps", "--quiet"]
+    output_of(*command, "-w", DIST, *(f"-C{key}={value}" for key, value in settings.items()), ROOT)
 
 
 def main(system: str, build: Path, prefix: Path) -> None:
@@ -108,7 +107,7 @@ def main(system: str, build: Path, prefix: Path) -> None:
     kind = "zip" if system == "windows" else "gztar"
     print(shutil.make_archive(str(DIST / name), kind, build, name, owner="root", group="root"))
     if system in WHEEL_PLATFORMS:
-        make_wheel(system, stage, build)
+        make_wheel(system, stage)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds for another system: cross.sh site|windows|aarch64. Run through ./run, which provides the
+# Builds for another system: cross.sh site|windows|aarch64|libcxx. Run through ./run, which provides the
 # tools, and the header-only libraries of its default environment.
 set -euo pipefail
 target=$1
@@ -22,6 +22,12 @@ case $target in
     fi
     "${configure[@]}" --toolchain "$PWD/packaging/windows.cmake"
     cmake --build "$folder" --parallel "$(nproc)" -- -k 0
+    ;;
+  libcxx)
+    CC=clang CXX=clang++ CXXFLAGS=-stdlib=libc++ LDFLAGS="-Wl,-rpath,$CONDA_PREFIX/lib" "${configure[@]}" \
+      -DHUNCH_THIS_CPU=ON "-DCMAKE_PREFIX_PATH=$PWD/.pixi/envs/default"
+    cmake --build "$folder" --parallel "$(nproc)" --target all hunch-kernel-check -- -k 0
+    "$folder/hunch-kernel-check"
     ;;
   aarch64)
     "${configure[@]}" --toolchain "$PWD/packaging/aarch64.cmake" -DHUNCH_RUNTIME_ONLY=ON

@@ -7,7 +7,6 @@ dependencies:
   - cmake=4
   - cpp-httplib=0.43
   - fmt=12
-  - hatchling=1
   - icu
   - indicators=2.3
   - libboost-headers=1.91
@@ -16,7 +15,9 @@ dependencies:
   - nlohmann_json=3.12
   - nodejs=24
   - parallel-hashmap=2.0
+  - pip
   - python=3.12
+  - scikit-build-core=1
   - tomlplusplus=3.3
   - xxhash=0.8
   - zlib=1.3

@@ -54,14 +54,11 @@ if(HUNCH_RUNTIME_ONLY)
   return()
 endif()
 
-# The program needs ICU. The library reads only UTF-8 without it, and so does the one that stands
-# alone, for which ICU is too large.
-if(PROJECT_IS_TOP_LEVEL)
-  set(CMAKE_REQUIRE_FIND_PACKAGE_ICU ON)
-endif()
+# Without ICU, only UTF-8 is read. It is too large for the library that stands alone.
 find_package(ICU COMPONENTS i18n uc)
 if(ICU_FOUND)
   target_link_libraries(hunch_encodings PRIVATE ICU::i18n ICU::uc)
+  target_compile_definitions(hunch_cli PRIVATE HUNCH_HAVE_ICU)
 else()
   set_property(TARGET hunch_encodings PROPERTY SOURCES "${PROJECT_BINARY_DIR}/generated/empty.cpp")
 endif()
@@ -78,7 +75,6 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-hunch_use_headers(hunch_dependencies CLI/CLI.hpp httplib.h)
 target_compile_definitions(hunch_cli PRIVATE CLI11_COMPILE)
 
 # The server carries the web page if that has been built into web/dist, which `./run` does and which

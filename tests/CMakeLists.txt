@@ -9,8 +9,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 hunch_sources(support_sources tests/support)
 add_library(hunch_test_support STATIC ${support_sources})
-target_include_directories(hunch_test_support PUBLIC .)
-target_link_libraries(hunch_test_support PUBLIC hunch_train GTest::gtest)
+target_link_libraries(hunch_test_support PUBLIC hunch_samples GTest::gtest)
 hunch_join(hunch_test_support all ${support_sources})
 
 hunch_sources(core_tests tests/core)
@@ -28,6 +27,9 @@ if(HUNCH_TRAIN)
   hunch_join(reference-tests all ${reference_tests})
   gtest_discover_tests(reference-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "-Slow*")
   gtest_discover_tests(reference-tests DISCOVERY_TIMEOUT 60 TEST_FILTER "Slow*" PROPERTIES LABELS slow)
+
+  set_target_properties(hunch-device-check PROPERTIES EXCLUDE_FROM_ALL OFF)
+  add_test(NAME device_check COMMAND hunch-device-check arithmetic libtorch)
 
   hunch_program(hunch-example "${PROJECT_SOURCE_DIR}/examples/extension")
 endif()
@@ -74,7 +76,7 @@ if(HUNCH_TRAIN)
 else()
   # These are about LibTorch, long runs, the shipped models' quality, the page or installing.
   list(FILTER scripts EXCLUDE REGEX
-       "_(difficulty|distil|extension|finetune|install|live_labels|manual|model|python|ranks|sweep|train|web)\\.py$")
+       "_(difficulty|distil|extension|finetune|install|live_labels|manual|model|python|ranks|run|sweep|train|web)\\.py$")
   list(APPEND programs HUNCH_TEST_LIGHT=1)
 endif()
 foreach(script IN LISTS scripts)

@@ -17,7 +17,11 @@ clang-format --dry-run --Werror "${cpp[@]}"
 ruff format --check --quiet "${python[@]}"
 ruff check --quiet "${python[@]}"
 mypy --strict --python-version 3.12 --cache-dir build/mypy --no-error-summary python packaging/*.py tools/tidy.py tools/bench_label.py tools/bench_review.py
+# PyTorch is not among the tools, so its types are unknown.
+mypy --strict --python-version 3.12 --cache-dir build/mypy --no-error-summary --ignore-missing-imports \
+  --allow-subclassing-any tools/gpu_kit
 shellcheck run .ci/run tools/*.sh tools/stockfish packaging/*.sh examples/*.slurm
+actionlint
 npm run --prefix web --silent lint
 
 cmake --preset lint --log-level=ERROR >/dev/null

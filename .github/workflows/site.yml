@@ -3,8 +3,11 @@
 name: Site
 on:
   workflow_dispatch:
-  push:
-    tags: ["v*"]
+  # Pages takes deployments only from the default branch, and refuses a run that a tag has started.
+  # This event runs on that branch, as soon as a release begins.
+  workflow_run:
+    workflows: [Release]
+    types: [requested]
 permissions:
   contents: read
   pages: write
@@ -12,12 +15,15 @@ permissions:
 concurrency: site
 jobs:
   publish:
+    if: github.event_name == 'workflow_dispatch' || github.event.workflow_run.event == 'push'
     runs-on: ubuntu-24.04
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.workflow_run.head_sha || github.sha }}
       - run: ./run site
       - uses: actions/upload-pages-artifact@v3
         with:

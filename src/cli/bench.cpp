@@ -34,6 +34,9 @@ void add_flags(CLI::App& command, BenchFlags& options) {
   command.add_option("--preset", options.loader.preset, "What the loader makes examples for")
       ->capture_default_str()
       ->needs(data);
+  command.add_option("--set", options.loader.assignments, "Change a setting of that preset")
+      ->type_name("KEY=VALUE")
+      ->needs(data);
   add_json_flag(command, options.json);
 }
 

@@ -83,15 +83,19 @@ std::vector<std::string> words_to_parse() {
 [[noreturn]] void hand_over_to_trainer(const NeedsCluster& reason) {
   const fs::path trainer = executable_path().replace_filename("hunch-train");
   if (!fs::exists(trainer)) {
-    fail("{}, which is not in {}; the conda package has it, and `./run build` makes it",
-         reason.what(), trainer.parent_path().string());
+    fail(
+        "{}, which is not in {}; the conda package has it, and `./run build` makes it, or "
+        "`pip install --no-build-isolation .` beside PyTorch",
+        reason.what(), trainer.parent_path().string());
   }
   hand_over(trainer, program_arguments());
 }
 
 int run(int argc, char** argv) {
   prepare_process();
+#ifdef HUNCH_HAVE_ICU
   use_text_decoder(decode_with_icu);
+#endif
   program_arguments().assign(argv + std::min(argc, 1), argv + argc);
   CLI::App app("Chess transformers that play without search. With no command, a UCI engine.",
                "hunch");

@@ -4,6 +4,7 @@
 #include <c10/core/DeviceGuard.h>
 
 #include <cmath>
+#include <map>
 
 #include "cluster/torch_optimizer.h"
 #include "torch/cuda.h"
@@ -19,6 +20,7 @@ class TorchBackend : public Backend {
   TorchBackend(const BackendSetup& setup, const Tensors& weights)
       : setup_(setup),
         graph_(setup.objective.graph),
+        measured_(measured_outputs(graph_)),
         device_(find_device(setup.config.device, setup.ranks.local_rank)),
         dtype_(setup.config.uses_fp16()   ? at::kHalf
                : setup.config.uses_bf16() ? at::kBFloat16
@@ -46,35 +48,39 @@ class TorchBackend : public Backend {
   void stage(Examples& slice) const override {
     use_one_torch_thread();
     const c10::DeviceGuard guard(device_);
-    TorchInputs inputs = torch_inputs(graph_, slice.batch, dtype_);
-    for (at::Tensor& tensor : inputs.tensors) {
-      if (device_.is_cuda() && tensor.defined()) tensor = tensor.pin_memory();
-    }
-    slice.staged = std::make_shared<const TorchInputs>(std::move(inputs));
+    slice.staged = pack(slice);
   }
 
   double sum_gradients(std::span<const Examples> slices, int64_t step, Metrics& metrics) override {
     return minding_memory(advice_, [&] { return sum_at_a_safe_scale(slices, step, metrics); });
   }
 
-  void update(size_t i, const Change& change) override {
+  void update(const Change& change) override {
     use_one_torch_thread();
-    const at::Tensor& weight = tensor(Kept::Weight, i);
-    const at::Tensor& mean = tensor(Kept::Mean, i);
-    const at::Tensor& variance = tensor(Kept::Variance, i);
-    const Optimizer optimizer = setup_.optimizer_of(i);
-    const at::Tensor gradient = gradients_[i].mul_(change.gradient_scale);
+    const c10::DeviceGuard guard(device_);
+    std::map<std::tuple<Optimizer, Rates, std::vector<int64_t>>, UpdateGroup> groups;
+    std::vector<at::Tensor> weights;
+    std::vector<at::Tensor> averages;
+    for (size_t i = 0; i < kept_.size(); ++i) {
+      const std::optional<Rates>& rates = change.rates[i];
+      if (!rates) continue;
+      const at::Tensor& weight = weights.emplace_back(tensor(Kept::Weight, i));
+      averages.push_back(tensor(Kept::Average, i));
+      const Optimizer optimizer = setup_.optimizer_of(i);
+      const bool any_shape = optimizer == Optimizer::AdamW;
+      UpdateGroup& group =
+          groups[{optimizer, *rates, any_shape ? std::vector<int64_t>() : weight.sizes().vec()}];
+      group.weights.push_back(weight);
+      group.gradients.push_back(gradients_[i]);
+      group.means.push_back(tensor(Kept::Mean, i));
+      group.variances.push_back(tensor(Kept::Variance, i));
+    }
+    all_.mul_(change.gradient_scale);
     minding_memory(advice_, [&] {
-      if (optimizer == Optimizer::AdamW) {
-        adamw_update(weight, gradient, mean, variance, change.rate, change.weight_decay,
-                     change.step, setup_.config.adam_beta2);
-      } else {
-        muon_update(weight, gradient, mean, change.rate, change.weight_decay,
-                    dtype_ == at::kBFloat16 ? dtype_ : at::kFloat,
-                    optimizer == Optimizer::Aurora ? orthogonalize_evenly : orthogonalize);
-      }
+      for (const auto& [key, group] : groups)
+        update_group(group, std::get<Optimizer>(key), std::get<Rates>(key), change.step);
     });
-    tensor(Kept::Average, i).lerp_(weight, change.average_rate);
+    if (!weights.empty()) at::_foreach_lerp_(averages, weights, change.average_rate);
   }
 
   Metrics evaluate(std::span<const Examples> slices) const override {
@@ -82,10 +88,11 @@ class TorchBackend : public Backend {
     std::vector<at::Tensor> averages;
     averages.reserve(kept_.size());
     for (size_t i = 0; i < kept_.size(); ++i) averages.push_back(tensor(Kept::Average, i));
-    Metrics metrics;
-    for (const Examples& slice : slices)
-      minding_memory(advice_, [&] { loss(averages, slice, {}, metrics); });
-    return metrics;
+    return minding_memory(advice_, [&] {
+      std::vector<at::Tensor> results;
+      for (const Examples& slice : slices) loss(averages, slice, {}, results);
+      return metrics_of(slices, fetch(results));
+    });
   }
 
   Tensor read(Kept kept, size_t i) const override { return from_torch(tensor(kept, i)); }
@@ -109,16 +116,19 @@ class TorchBackend : public Backend {
     const c10::DeviceGuard guard(device_);
     for (;; scale_ /= 2) {
       all_.zero_();
-      Metrics own;
+      std::vector<at::Tensor> results;
       for (const Examples& slice : slices) {
         generator_.set_current_seed(setup_.dropout_seed(step, slice));
         const double factor = scale_ / (dtype_ == at::kHalf ? setup_.config.micro_batch : 1);
-        (loss(leaves_, slice, generator_, own) * factor).backward();
+        (loss(leaves_, slice, generator_, results) * factor).backward();
       }
-      metrics = setup_.ranks.sum(own);
       reduce();
       if (dtype_ == at::kHalf) all_.mul_(setup_.config.micro_batch / scale_);
-      const auto norm = all_.norm().item<double>();
+      results.push_back(all_.norm());
+      // This is the one time in a step that the host waits for the device.
+      const Outputs fetched = fetch(results);
+      metrics = setup_.ranks.sum(metrics_of(slices, fetched));
+      const double norm = fetched.back()[0];
       if (dtype_ != at::kHalf) return norm;
       if (!std::isfinite(norm) && scale_ > kLeastScale && std::isfinite(metrics.means()["loss"]))
         continue;
@@ -128,18 +138,42 @@ class TorchBackend : public Backend {
     }
   }
 
+  std::shared_ptr<const PackedInputs> pack(const Examples& slice) const {
+    return std::make_shared<const PackedInputs>(graph_, slice.batch, dtype_, device_.is_cuda());
+  }
+
+  /// Appends the outputs that the metrics need to `results`.
   at::Tensor loss(std::span<const at::Tensor> weights, const Examples& slice,
-                  const std::optional<at::Generator>& dropout, Metrics& metrics) const {
-    const TorchInputs inputs =
-        (slice.staged ? *slice.staged : torch_inputs(graph_, slice.batch, dtype_)).to(device_);
+                  const std::optional<at::Generator>& dropout,
+                  std::vector<at::Tensor>& results) const {
+    const TorchInputs inputs = (slice.staged ? slice.staged : pack(slice))->unpack(device_);
     const std::vector<at::Tensor> outputs =
         forward(graph_, weights, inputs, {dtype_, dropout, true});
-    std::vector<Tensor> on_host(outputs.size());
-    const auto fetch = [&](size_t i) {
-      return std::span<const float>((on_host[i] = from_torch(outputs[i])).values);
-    };
-    add_slice_metrics(setup_.objective, slice, fetch, metrics);
+    for (const size_t output : measured_) results.push_back(outputs[output].detach());
     return outputs[*graph_.find_output(kLossOutput)];
+  }
+
+  Metrics metrics_of(std::span<const Examples> slices, const Outputs& results) const {
+    Metrics metrics;
+    for (size_t i = 0; i < slices.size(); ++i) {
+      const auto read_output = [&](size_t output) {
+        const size_t place = std::ranges::find(measured_, output) - measured_.begin();
+        return std::span(results.at(i * measured_.size() + place));
+      };
+      add_slice_metrics(setup_.objective, slices[i], read_output, metrics);
+    }
+    return metrics;
+  }
+
+  void update_group(const UpdateGroup& group, Optimizer optimizer, Rates rates,
+                    int64_t step) const {
+    if (optimizer == Optimizer::AdamW) {
+      adamw_update(group, rates.learning, rates.weight_decay, step, setup_.config.adam_beta2);
+    } else {
+      muon_update(group, rates.learning, rates.weight_decay,
+                  dtype_ == at::kBFloat16 ? dtype_ : at::kFloat,
+                  optimizer == Optimizer::Aurora ? orthogonalize_evenly : orthogonalize);
+    }
   }
 
   void reduce() {
@@ -159,6 +193,7 @@ class TorchBackend : public Backend {
 
   BackendSetup setup_;
   const Graph& graph_;
+  std::vector<size_t> measured_;
   at::Device device_;
   at::ScalarType dtype_;
   at::Tensor all_;  ///< The gradients, end to end.

@@ -1,30 +1,38 @@
-// The update rules on LibTorch, each for one tensor. The caller keeps their state, all of it in
-// fp32.
+// The update rules on LibTorch. Each takes many tensors in one go, since a GPU would otherwise wait
+// for its launches. The caller keeps their state, all of it in fp32.
 #pragma once
 
 #include <ATen/core/Tensor.h>
 
 #include <cstdint>
+#include <vector>
 
 namespace hunch {
 
-/// Five Newton-Schulz steps, which bring a matrix's singular values to about 0.5 to 1.5.
-at::Tensor orthogonalize(const at::Tensor& matrix, at::ScalarType dtype);
+/// Five Newton-Schulz steps, which bring the singular values of each of `matrices`
+/// [count, rows, columns] to about 0.5 to 1.5.
+at::Tensor orthogonalize(const at::Tensor& matrices, at::ScalarType dtype);
 
 /// Aurora's version: it converges to the polar factor, and evens out the norms along the longer
 /// side, so that no neuron is starved of updates.
-at::Tensor orthogonalize_evenly(const at::Tensor& matrix, at::ScalarType dtype);
+at::Tensor orthogonalize_evenly(const at::Tensor& matrices, at::ScalarType dtype);
 
 using Orthogonalizer = decltype(&orthogonalize);
 
-/// Nesterov momentum, orthogonalised. `weight` is [out, in].
-void muon_update(const at::Tensor& weight, const at::Tensor& gradient, const at::Tensor& momentum,
-                 double rate, double weight_decay, at::ScalarType dtype,
+/// Parameters that change by one rule, at the same rates.
+struct UpdateGroup {
+  std::vector<at::Tensor> weights;
+  std::vector<at::Tensor> gradients;  ///< Are used up.
+  std::vector<at::Tensor> means;
+  std::vector<at::Tensor> variances = {};  ///< For AdamW.
+};
+
+/// Nesterov momentum, orthogonalised. The weights are all of one shape, [out, in].
+void muon_update(const UpdateGroup& group, double rate, double weight_decay, at::ScalarType dtype,
                  Orthogonalizer orthogonalizer = orthogonalize);
 
 /// `step` counts from 1.
-void adamw_update(const at::Tensor& weight, const at::Tensor& gradient, const at::Tensor& mean,
-                  const at::Tensor& variance, double rate, double weight_decay, int64_t step,
+void adamw_update(const UpdateGroup& group, double rate, double weight_decay, int64_t step,
                   double beta2 = 0.99);
 
 }  // namespace hunch

@@ -16,6 +16,8 @@ struct Sizes {
   int64_t moves = 0;  ///< The legal moves of all positions, as one list.
   int64_t sequence = 0;
   int64_t pieces = 0;  ///< Of all positions, as one list, if the encoder gives one.
+
+  bool operator==(const Sizes&) const = default;
 };
 
 /// A constant, plus one run-time size unless the axis is Fixed. A key-value cache that has grown

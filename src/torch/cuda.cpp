@@ -1,13 +1,12 @@
 #include "torch/cuda.h"
 
 #ifdef HUNCH_HAVE_CUDA
-#include <ATen/cuda/CUDAContext.h>
 #include <ATen/cuda/CUDAGraph.h>
+#include <c10/cuda/CUDACachingAllocator.h>
 #include <c10/cuda/CUDAGuard.h>
 #include <nccl.h>
 
 #include <cstring>
-#include <memory>
 #endif
 
 #include "util/error.h"
@@ -29,20 +28,39 @@ int device_count() { return c10::cuda::device_count(); }
 
 bool has_bf16(at::Device device) {
   constexpr int kAmpere = 8;
-  return at::cuda::getDeviceProperties(device.index())->major >= kAmpere;
+  int major = 0;
+  C10_CUDA_CHECK(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device.index()));
+  return major >= kAmpere;
 }
 
-std::function<void()> record(at::Device device, const std::function<void()>& work) {
-  const c10::cuda::CUDAGuard on_device(device);
+struct Recorder::Shared {
+  /// The default stream cannot be recorded, and cuBLAS keeps a workspace for each other one.
+  c10::cuda::CUDAStream stream;
+  /// A pool lasts only while some graph uses it.
+  std::shared_ptr<at::cuda::CUDAGraph> first = {};
+};
+
+Recorder::Recorder(at::Device device)
+    : shared_(new Shared{c10::cuda::getStreamFromPool(false, device.index())}, [](Shared* shared) {
+        delete shared;
+        try {
+          c10::cuda::CUDACachingAllocator::emptyCache();
+        } catch (const c10::Error&) {
+          // The GPU has failed, and that failure is already on its way to the user.
+        }
+      }) {}
+
+std::function<void()> Recorder::record(const std::function<void()>& work) const {
+  const c10::cuda::CUDAStreamGuard on_stream(shared_->stream);
   c10::cuda::device_synchronize();
-  // The default stream cannot be recorded.
-  const c10::cuda::CUDAStreamGuard on_stream(c10::cuda::getStreamFromPool(false, device.index()));
   for (int i = 0; i < 3; ++i) work();
   c10::cuda::device_synchronize();
   const auto graph = std::make_shared<at::cuda::CUDAGraph>();
-  graph->capture_begin({0, 0}, cudaStreamCaptureModeThreadLocal);
+  graph->capture_begin(shared_->first ? shared_->first->pool() : at::cuda::MempoolId_t{0, 0},
+                       cudaStreamCaptureModeThreadLocal);
   work();
   graph->capture_end();
+  if (!shared_->first) shared_->first = graph;
   return [graph] { graph->replay(); };
 }
 
@@ -74,9 +92,10 @@ bool built_in() { return false; }
 int device_count() { return 0; }
 bool has_bf16(at::Device) { return false; }
 
-std::function<void()> record(at::Device, const std::function<void()>&) {
-  fail("this build has no CUDA");
-}
+Recorder::Recorder(at::Device) { fail("this build has no CUDA"); }
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is not with CUDA.
+std::function<void()> Recorder::record(const std::function<void()>& work) const { return work; }
 
 Reducer connect(at::Device, int, int, const std::function<std::string(std::string_view)>&) {
   fail("this build has no CUDA");

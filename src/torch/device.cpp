@@ -12,7 +12,7 @@ c10::Device find_device(std::string_view name, int local_rank) {
   constexpr std::array<std::string_view, 3> kNames = {"cuda", "cpu", "libtorch"};
   if (!number && index_of_name("device", name, kNames) > 0) return c10::kCPU;
   if (!cuda::built_in())
-    fail("this build has no CUDA, so it cannot use a GPU; `./run build-cuda` makes one that has");
+    fail("this build has no CUDA, so it cannot use a GPU; docs/cluster.md says how to make one");
   const int count = cuda::device_count();
   if (count == 0) fail("CUDA finds no GPU; `nvidia-smi` shows whether the driver sees one");
   // A launcher may show each rank only its own.

@@ -4,7 +4,7 @@
 #include <c10/core/InferenceMode.h>
 
 #include <bit>
-#include <map>
+#include <list>
 #include <mutex>
 
 #include "torch/cuda.h"
@@ -27,6 +27,7 @@ class DeviceExecutor : public Executor {
         device_(device),
         parameters_(play_parameters(graph_, weights, dtype, device)),
         options_{.dtype = dtype, .fused_attention = true} {
+    if (device.is_cuda()) recorder_.emplace(device);
     for (const InputSpec& input : graph_.inputs()) {
       for (const Dim dim : input.shape) sequences_ = sequences_ || dim.axis == Axis::Sequence;
     }
@@ -40,21 +41,21 @@ class DeviceExecutor : public Executor {
     const c10::InferenceMode inference;
     minding_memory("ask about fewer positions at a time", [&] {
       // A sequence has another length at each move, so recording it would never pay.
-      const std::vector<at::Tensor> results =
+      std::vector<at::Tensor> results =
           sequences_ ? forward(graph_, parameters_, batch, options_) : replay(batch);
-      outputs.clear();
-      for (const Output& output : graph_.outputs()) {
-        const int64_t count = element_count(graph_.shape(output.value), batch.sizes);
-        outputs.push_back(from_torch(results[outputs.size()].flatten().narrow(0, 0, count)).values);
+      for (size_t i = 0; i < results.size(); ++i) {
+        const Shape shape = graph_.shape(graph_.outputs()[i].value);
+        results[i] = results[i].flatten().narrow(0, 0, element_count(shape, batch.sizes));
       }
+      outputs = fetch(results);
     });
   }
 
  private:
   struct Recording {
     TorchInputs inputs;
-    std::vector<at::Tensor> outputs;
-    std::function<void()> run;
+    std::vector<at::Tensor> outputs = {};
+    std::function<void()> run = {};
   };
 
   /// With at least one more position, which owns the moves that are added.
@@ -76,20 +77,31 @@ class DeviceExecutor : public Executor {
   }
 
   const std::vector<at::Tensor>& replay(const Batch& batch) const {
-    const TorchInputs given = torch_inputs(graph_, padded(batch), options_.dtype);
-    Recording& recording = recordings_[{given.sizes.batch, given.sizes.moves, given.sizes.pieces}];
-    if (!recording.run) {
-      recording.inputs = given.to(device_);
-      const auto work = [this, &recording] {
-        recording.outputs = forward(graph_, parameters_, recording.inputs, options_);
-      };
-      recording.run = device_.is_cuda() ? cuda::record(device_, work) : work;
+    TorchInputs given =
+        PackedInputs(graph_, padded(batch), options_.dtype, device_.is_cuda()).unpack(device_);
+    const auto found = std::ranges::find(recordings_, given.sizes, [](const Recording& recording) {
+      return recording.inputs.sizes;
+    });
+    if (found == recordings_.end()) {
+      record(std::move(given));
+    } else {
+      for (size_t i = 0; i < given.tensors.size(); ++i) {
+        if (given.tensors[i].defined()) found->inputs.tensors[i].copy_(given.tensors[i]);
+      }
+      recordings_.splice(recordings_.begin(), recordings_, found);
     }
-    for (size_t i = 0; i < given.tensors.size(); ++i) {
-      if (graph_.nodes()[i].op == Op::Input) recording.inputs.tensors[i].copy_(given.tensors[i]);
-    }
-    recording.run();
-    return recording.outputs;
+    recordings_.front().run();
+    return recordings_.front().outputs;
+  }
+
+  void record(TorchInputs inputs) const {
+    if (recordings_.size() == kMostRecordings) recordings_.pop_back();
+    std::list<Recording> made = {{std::move(inputs)}};
+    const auto work = [this, &recording = made.front()] {
+      recording.outputs = forward(graph_, parameters_, recording.inputs, options_);
+    };
+    made.front().run = recorder_ ? recorder_->record(work) : work;
+    recordings_.splice(recordings_.begin(), made);
   }
 
   Graph graph_;
@@ -98,7 +110,8 @@ class DeviceExecutor : public Executor {
   ForwardOptions options_;
   bool sequences_ = false;
   mutable std::mutex mutex_;
-  mutable std::map<std::array<int64_t, 3>, Recording> recordings_;
+  std::optional<cuda::Recorder> recorder_;
+  mutable std::list<Recording> recordings_;  ///< The one that was last used is first.
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
 
-#include <bit>
 #include <limits>
 #include <mutex>
 
@@ -30,22 +29,32 @@ at::Tensor gather_rows(const at::Tensor& x, const at::Tensor& rows) {
   return table.index_select(0, rows.reshape({-1}));
 }
 
-at::Tensor embed(const at::Tensor& x, const at::Tensor& slots, at::ScalarType dtype) {
+/// For each row of `slots`, the sum of the table's rows that it names. An empty slot names a row of
+/// zeros, which the backward pass skips. Otherwise most of a GPU's threads would queue up to add to
+/// that one row.
+at::Tensor sum_rows(const at::Tensor& table, const at::Tensor& slots) {
+  constexpr int64_t kSum = 0;
+  constexpr int64_t kPadding = 0;
+  const at::Tensor starts = at::arange(0, slots.numel(), slots.size(1), slots.options());
+  return std::get<0>(at::embedding_bag(at::constant_pad_nd(table, {0, 0, 1, 0}),
+                                       slots.flatten() + 1, starts, false, kSum, false, {}, false,
+                                       kPadding));
+}
+
+at::Tensor embed(const at::Tensor& x, const at::Tensor& all_slots, at::ScalarType dtype) {
   const at::Tensor table = x.reshape({-1, x.size(-1)});
-  // With a row of zeros in front, an empty slot needs no special case.
-  const at::Tensor padded = at::constant_pad_nd(table, {0, 0, 1, 0});
-  const at::Tensor rows = slots.reshape({-1, slots.size(-1)}) + 1;
+  const at::Tensor slots = all_slots.reshape({-1, all_slots.size(-1)});
   constexpr int64_t kRowsPerSlotWorthAProduct = 32;
-  if (table.size(0) > kRowsPerSlotWorthAProduct * rows.size(1)) {
-    const at::Tensor picked = gather_rows(padded, rows);
-    return (rows.size(1) == 1 ? picked : picked.view({rows.size(0), rows.size(1), -1}).sum(1))
-        .to(dtype);
-  }
+  if (table.size(0) > kRowsPerSlotWorthAProduct * slots.size(1))
+    return sum_rows(table, slots).to(dtype);
   // Many slots from a small table: a product with their counts is much faster, most of all
-  // backwards.
-  const at::Tensor counts = at::zeros({rows.size(0), padded.size(0)}, table.options().dtype(dtype));
-  counts.scatter_add_(1, rows, counts.new_ones({}).expand_as(rows));
-  return at::mm(counts, padded.to(dtype));
+  // backwards. The empty ones are counted in a last column, which is left out. A GPU's fastest
+  // products want widths in eights.
+  const int64_t width = (table.size(0) + 7) / 8 * 8;
+  const at::Tensor counts = at::zeros({slots.size(0), width + 8}, table.options().dtype(dtype));
+  counts.scatter_add_(1, slots.remainder(width + 8), counts.new_ones({}).expand_as(slots));
+  return at::mm(counts.narrow(1, 0, width),
+                at::constant_pad_nd(table.to(dtype), {0, 0, 0, width - table.size(0)}));
 }
 
 at::Tensor attention(const Node& node, std::span<const at::Tensor> in, bool fused) {
@@ -78,11 +87,11 @@ at::Tensor attention(const Node& node, std::span<const at::Tensor> in, bool fuse
 at::Tensor piece_attention(const Node& node, std::span<const at::Tensor> in, bool fused) {
   constexpr double kEmptySeat = -1e4;
   const at::Tensor& relations = in[6];
-  const at::Tensor seats = in[4].clamp_min(0);
+  const at::Tensor& seats = in[4];
   const auto seated = [&](const at::Tensor& x) {
-    return gather_rows(x, seats).view({seats.size(0), seats.size(1), -1});
+    return sum_rows(x, seats.reshape({-1, 1})).view({seats.size(0), seats.size(1), -1});
   };
-  const at::Tensor bias = gather_rows(in[3], relations.clamp_min(0))
+  const at::Tensor bias = sum_rows(in[3], relations.reshape({-1, 1}))
                               .view({seats.size(0), seats.size(1), seats.size(1), -1})
                               .permute({0, 3, 1, 2})
                               .masked_fill(relations.unsqueeze(1) < 0, kEmptySeat);
@@ -150,11 +159,6 @@ at::Tensor log_beta(const at::Tensor& pairs) {
   return (exact.lgamma().sum(-1) - exact.sum(-1).lgamma()).to(at::kFloat);
 }
 
-/// Extends a vector with zeros.
-at::Tensor pad_rows(const at::Tensor& x, int64_t rows) {
-  return x.size(0) == rows ? x : at::constant_pad_nd(x, {0, rows - x.size(0)});
-}
-
 at::Tensor move_log_softmax(const at::Tensor& logits, const at::Tensor& padded_owners,
                             const Sizes& sizes) {
   const int64_t positions = sizes.batch;
@@ -165,20 +169,6 @@ at::Tensor move_log_softmax(const at::Tensor& logits, const at::Tensor& padded_o
   const at::Tensor shifted = x - highest.index_select(0, owners);
   const at::Tensor sums = x.new_zeros({positions}).index_add(0, owners, shifted.exp());
   return pad_rows(shifted - sums.index_select(0, owners).log(), logits.size(0));
-}
-
-/// bf16 products are compiled for each new shape, which costs more than running them. So the lists
-/// of moves and pieces are padded to one of a few lengths, with rows that nothing reads.
-Sizes padded_sizes(const Graph& graph, Sizes sizes) {
-  for (int64_t* rows : {&sizes.moves, &sizes.pieces}) {
-    const auto unit =
-        std::max<int64_t>(16, static_cast<int64_t>(std::bit_floor<uint64_t>(*rows) / 16));
-    *rows = (*rows + unit - 1) / unit * unit;
-  }
-  // So are the tokens of a causal model, which no token before them sees. A cache cannot be.
-  if (graph.has_input("tokens") && graph.shape(graph.input("tokens"))[1] == Axis::Sequence)
-    sizes.sequence = (sizes.sequence + 15) / 16 * 16;
-  return sizes;
 }
 
 class Evaluator {
@@ -241,35 +231,12 @@ class Evaluator {
 
 }  // namespace
 
-TorchInputs torch_inputs(const Graph& graph, const Batch& batch, at::ScalarType dtype) {
-  TorchInputs inputs = {
-      batch.sizes, dtype == at::kFloat ? batch.sizes : padded_sizes(graph, batch.sizes), {}};
-  for (const Node& node : graph.nodes()) {
-    at::Tensor& tensor = inputs.tensors.emplace_back();
-    if (node.op == Op::Indices) tensor = index_tensor(node.indices);
-    if (node.op != Op::Input) continue;
-    const Column& column = batch.columns[node.index];
-    tensor =
-        pad_rows(node.integer ? index_tensor(column.ints)
-                              : at::tensor(column.floats).to(node.precise ? at::kFloat : dtype),
-                 element_count(node.shape, inputs.padded));
-  }
-  return inputs;
-}
-
-TorchInputs TorchInputs::to(at::Device device) const {
-  TorchInputs moved = *this;
-  for (at::Tensor& tensor : moved.tensors) {
-    if (tensor.defined() && !device.is_cpu())
-      tensor = tensor.to(device, tensor.scalar_type(), tensor.is_pinned());
-  }
-  return moved;
-}
-
 std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> parameters,
                                 const Batch& batch, const ForwardOptions& options) {
-  const at::Device device = parameters.empty() ? at::kCPU : parameters[0].device();
-  return forward(graph, parameters, torch_inputs(graph, batch, options.dtype).to(device), options);
+  if (parameters.empty() || parameters[0].is_cpu())
+    return forward(graph, parameters, torch_inputs(graph, batch, options.dtype), options);
+  const PackedInputs packed(graph, batch, options.dtype);
+  return forward(graph, parameters, packed.unpack(parameters[0].device()), options);
 }
 
 std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> parameters,
@@ -285,6 +252,10 @@ std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> 
   std::vector<at::Tensor> values;
   std::vector<at::Tensor> operands;
   for (const Node& node : graph.nodes()) {
+    if (uses[values.size()] == 0) {
+      values.emplace_back();
+      continue;
+    }
     operands.clear();
     for (const Value operand : node.inputs) {
       operands.push_back(--uses[operand] == 0 ? std::move(values[operand]) : values[operand]);
@@ -315,12 +286,6 @@ Tensor from_torch(const at::Tensor& tensor) {
   const at::Tensor plain = tensor.detach().to(at::kCPU, at::kFloat).contiguous();
   const auto* data = plain.const_data_ptr<float>();
   return {plain.sizes().vec(), {data, data + plain.numel()}};
-}
-
-at::Tensor index_tensor(std::span<const int32_t> values) {
-  at::Tensor tensor = at::empty({std::ssize(values)}, at::kLong);
-  std::ranges::copy(values, tensor.mutable_data_ptr<int64_t>());
-  return tensor;
 }
 
 std::vector<at::Tensor> torch_parameters(const Graph& graph, const Tensors& weights,

@@ -9,6 +9,7 @@
 
 #include "graph/executor.h"
 #include "graph/tensor.h"
+#include "torch/inputs.h"
 
 namespace hunch {
 
@@ -21,19 +22,6 @@ struct ForwardOptions {
   bool fused_attention = false;
 };
 
-/// What a graph reads besides its parameters.
-struct TorchInputs {
-  Sizes sizes;
-  Sizes padded;                     ///< Of the tensors.
-  std::vector<at::Tensor> tensors;  ///< By node; undefined but for inputs and indices.
-
-  /// Does not wait for the copies, if the tensors are pinned.
-  TorchInputs to(at::Device device) const;
-};
-
-/// On the CPU.
-TorchInputs torch_inputs(const Graph& graph, const Batch& batch, at::ScalarType dtype);
-
 /// Runs a graph on LibTorch, under autograd if the parameters ask for it. `parameters` and the
 /// result are in the graph's order. The outputs are fp32, on the parameters' device.
 std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> parameters,
@@ -43,9 +31,6 @@ std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> 
 
 at::Tensor to_torch(const Tensor& tensor);
 Tensor from_torch(const at::Tensor& tensor);
-
-/// As 64-bit integers, which is what LibTorch indexes with.
-at::Tensor index_tensor(std::span<const int32_t> values);
 
 /// The graph's parameters, in its order.
 std::vector<at::Tensor> torch_parameters(const Graph& graph, const Tensors& weights,

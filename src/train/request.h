@@ -44,6 +44,7 @@ Json train(const TrainRequest& request);
 struct LoaderTrial {
   std::vector<std::string> data;
   std::string preset = "hunch";
+  std::vector<std::string> assignments;
   int threads = 1;
   double seconds = 2;
 };

@@ -1,9 +1,9 @@
 // The training loop: the budget, the log and checkpoints.
 #include <cmath>
-#include <future>
 
 #include "model/model.h"
 #include "train/cluster.h"
+#include "train/examples/prefetcher.h"
 #include "train/examples/training_data.h"
 #include "train/labelling/live_labels.h"
 #include "train/learning/learner.h"
@@ -54,9 +54,6 @@ class Trainer {
         config_(folder_.config()),
         recipe_(config_.train),
         pool_(threads_of_rank(request.threads, ranks)),
-        loader_pool_(recipe_.is_native()
-                         ? (pool_.size() + kLearnersPerLoader - 1) / kLearnersPerLoader
-                         : pool_.size()),
         checkpoint_(fs::exists(folder_.checkpoint())
                         ? std::optional(load_checkpoint(folder_.checkpoint()))
                         : std::nullopt),
@@ -207,17 +204,21 @@ class Trainer {
                             [&] { return learner_.averaged_weights(); });
   }
 
-  /// Where a step keeps every thread busy, a loader beside them would only hold one of them up. So
-  /// they load the examples themselves, when those are asked for.
-  std::future<std::vector<Examples>> prefetch(uint64_t first) {
-    const bool beside =
-        !recipe_.is_native() || pool_.size() * recipe_.micro_batch * ranks_.size > recipe_.batch;
-    return std::async(beside ? std::launch::async : std::launch::deferred, [this, first, beside] {
+  Prefetcher make_prefetcher() {
+    const auto load = [this, first = state_.positions](uint64_t step, ThreadPool& pool) {
       std::vector<Examples> batches =
-          loader_.load(first, recipe_.batch, beside ? loader_pool_ : pool_, ranks_);
-      learner_.stage(batches);
+          loader_.load(first + step * recipe_.batch, recipe_.batch, pool, ranks_);
+      learner_.stage(batches, pool);
       return batches;
-    });
+    };
+    int threads = pool_.size();
+    if (recipe_.is_native()) {
+      // Where a step keeps every thread busy, a loader beside them would only hold one of them up.
+      if (threads * recipe_.micro_batch * ranks_.size <= recipe_.batch) return {load, pool_};
+      threads = (threads + kLearnersPerLoader - 1) / kLearnersPerLoader;
+    }
+    // Labels are made only one step ahead.
+    return {load, threads, labels_ ? threads : loader_.tasks_in(recipe_.batch, ranks_)};
   }
 
   void loop() {
@@ -227,13 +228,14 @@ class Trainer {
     Stopwatch since_saved;
     uint64_t validated_at = 0;
     if (finished() || !label_ahead(1)) return;
-    auto next = prefetch(state_.positions);
+    Prefetcher examples = make_prefetcher();
+    examples.fill();
     for (bool stop = false; !finished() && !stop;) {
       const Stopwatch stepping;
-      const std::vector<Examples> batches = next.get();
+      const std::vector<Examples> batches = examples.take();
       const double waited = stepping.seconds();
       if (!label_ahead(2)) break;
-      next = prefetch(state_.positions + recipe_.batch);
+      examples.fill();
 
       // The rate at the middle of the step, so that neither the first nor the last is wasted.
       const double rate = rate_factor(recipe_, progress(0.5), state_.step + 1);
@@ -376,7 +378,6 @@ class Trainer {
   const RunConfig& config_;
   const TrainConfig& recipe_;
   ThreadPool pool_;
-  ThreadPool loader_pool_;
   std::optional<Checkpoint> checkpoint_;  ///< To resume from, until open_run() has taken it.
   TrainingData data_;
   std::unique_ptr<Encoder> encoder_;

@@ -7,6 +7,7 @@
 #include "eval/measures/measurements.h"
 #include "eval/runner.h"
 #include "play/policy.h"
+#include "train/cluster.h"
 
 namespace hunch {
 
@@ -59,8 +60,15 @@ Validator::Means Validator::held_out_losses(const Learner& learner) const {
 }
 
 double Validator::puzzle_accuracy(const Learner& learner) const {
+  PredictorOptions options;
+  if (const TrainConfig& train = config_.train; !equals_ignoring_case(train.device, "cpu")) {
+    options.device = train.device;
+    options.make_executor = cluster().executors_on(
+        train.device, train.uses_fp16() ? std::nullopt : std::optional(train.arithmetic()));
+  }
   Subjects subjects;
-  subjects.models.push_back(make_predictor({config_.model, learner.averaged_weights()}, "run"));
+  subjects.models.push_back(
+      make_predictor({config_.model, learner.averaged_weights()}, "run", options));
   const Measurement puzzles = measure_puzzles(subjects, *puzzles_, kDefaultElo);
   return run_measurement(puzzles, *puzzles_, pool_.size())
       .estimate(0, {0, 0}, puzzles.figures[0])

@@ -7,7 +7,7 @@
 #include "eval/matches/elo.h"
 #include "play/policy.h"
 #include "play/sampling.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 
 namespace hunch {

@@ -6,7 +6,7 @@
 #include "model/tokens/move_tokens.h"
 #include "play/policy.h"
 #include "runtime/runtime.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 
 namespace hunch {

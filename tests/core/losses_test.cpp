@@ -6,8 +6,8 @@
 #include "chess/notation.h"
 #include "model/tokens/move_tokens.h"
 #include "runtime/runtime.h"
-#include "support/loss_trial.h"
-#include "support/networks.h"
+#include "samples/loss_trial.h"
+#include "samples/networks.h"
 #include "support/support.h"
 
 namespace hunch {

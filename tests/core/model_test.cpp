@@ -3,7 +3,7 @@
 #include "chess/notation.h"
 #include "model/layers.h"
 #include "model/network.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 
 namespace hunch {

@@ -2,7 +2,7 @@
 
 #include "play/helper.h"
 #include "play/policy.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 
 namespace hunch {

@@ -3,7 +3,7 @@
 #include "model/network.h"
 #include "model/preset.h"
 #include "runtime/runtime.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 
 namespace hunch {

@@ -4,7 +4,7 @@
 #include "model/preset.h"
 #include "play/policy.h"
 #include "runtime/runtime.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 #include "util/threads/thread_pool.h"
 

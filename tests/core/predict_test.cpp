@@ -3,7 +3,7 @@
 #include "chess/notation.h"
 #include "play/policy.h"
 #include "play/sampling.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 #include "util/threads/thread_pool.h"
 

@@ -4,7 +4,7 @@
 #include "model/family.h"
 #include "model/network.h"
 #include "play/policy.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 
 namespace hunch {

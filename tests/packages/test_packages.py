@@ -112,11 +112,19 @@ def test_fish_and_zsh_complete(archive):
     assert output_of("zsh", "-fc", zsh, cwd=archive).split() == ["download"]
 
 
-def test_the_wheel_in_the_oldest_python(tmp_path):
-    python = conda_environment(tmp_path / "env", "python=3.10", "numpy", "pip") / "bin/python"
+def test_the_wheel_in_the_oldest_python(pgn, tmp_path):
+    python = conda_environment(tmp_path / "conda", "python=3.10", "numpy", "pip") / "bin/python"
+    output_of(python, "-m", "venv", "--system-site-packages", tmp_path / "env")
+    python, hunch = tmp_path / "env/bin/python", tmp_path / "env/bin/hunch"
     output_of(python, "-m", "pip", "install", "--no-index", only("hunch-*.whl"))
     program = "import hunch; print(hunch.load().predict(elo=1500)['moves'][0]['san'])"
     assert alone(python, "-c", program) == "e4\n"
+    with chess.engine.SimpleEngine.popen_uci(str(hunch)) as engine:
+        assert engine.play(chess.Board(), chess.engine.Limit(time=0.01)).move
+    review = ["review", pgn / "test.pgn", "--game", "1", "--no-engine", "--cache", "none", "--json"]
+    assert len(json.loads(alone(hunch, *review))["games"]) == 1
+    train = ["train", "--data", pgn / "train.pgn", "-o", tmp_path / "run", "--steps", "2", "--json"]
+    assert json.loads(alone(hunch, *train))["finished"]
 
 
 def test_the_round_trip_through_pytorch(archive, pgn, tmp_path):

@@ -7,7 +7,7 @@
 #include "model/network.h"
 #include "reference/back_ends.h"
 #include "runtime/tape.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 #include "torch/forward.h"
 #include "train/learning/optimizer.h"
@@ -210,14 +210,15 @@ TEST(NativeOptimizer, FollowsLibTorchs) {
                                     tensor(variance)};
       for (int step = 1; step <= 3; ++step) {
         Floats gradient = random_floats(random, size);
-        const at::Tensor half = tensor(gradient) / 2;
+        const UpdateGroup group = {
+            {reference[0]}, {tensor(gradient) / 2}, {reference[2]}, {reference[3]}};
         const Update update = {
             weight, gradient.data(), mean.data(), average.data(), 0.5F, 0.1F, 0.2F, 0.3F};
         if (rule == AdamW) {
-          adamw_update(reference[0], half, reference[2], reference[3], 0.1, 0.2, step, 0.95);
+          adamw_update(group, 0.1, 0.2, step, 0.95);
           native_adamw_update(update, variance.data(), step, 0.95);
         } else {
-          muon_update(reference[0], half, reference[2], 0.1, 0.2, at::kFloat,
+          muon_update(group, 0.1, 0.2, at::kFloat,
                       rule == Muon ? orthogonalize : orthogonalize_evenly);
           native_muon_update(update, rows, Precision::Fp32, rule == Aurora);
         }

@@ -13,7 +13,7 @@ namespace {
 
 at::Tensor random_matrix(int64_t rows, int64_t columns) {
   Random random(rows);
-  return to_torch({{rows, columns}, random_floats(random, rows * columns)});
+  return to_torch({{1, rows, columns}, random_floats(random, rows * columns)});
 }
 
 TEST(Muon, BringsSingularValuesNearOne) {
@@ -30,31 +30,31 @@ TEST(Muon, DecaysAndScalesItsStepByTheShape) {
   const at::Tensor gradient = random_matrix(32, 8);
   const at::Tensor weight = at::zeros_like(gradient) + 1;
   const at::Tensor momentum = at::zeros_like(gradient);
-  muon_update(weight, gradient, momentum, 0.1, 0.5, at::kFloat);
+  muon_update({{weight[0]}, {gradient[0].clone()}, {momentum[0]}}, 0.1, 0.5, at::kFloat);
   EXPECT_TRUE(momentum.allclose(0.05 * gradient));
   EXPECT_TRUE(weight.allclose(0.95 - 0.1 * 2 * orthogonalize(gradient, at::kFloat), 1e-4));
 }
 
 TEST(Aurora, ConvergesAndStarvesNoNeuron) {
   at::Tensor matrix = random_matrix(64, 16).clone();
-  matrix.narrow(0, 0, 8).mul_(0.01);
+  matrix.narrow(1, 0, 8).mul_(0.01);
   const auto weakest = [](const at::Tensor& update) {
-    return update.square().sum(1).min().item<float>();
+    return update.square().sum(2).min().item<float>();
   };
   EXPECT_LT(weakest(orthogonalize(matrix, at::kFloat)), 0.001);
   const at::Tensor even = orthogonalize_evenly(matrix, at::kFloat);
   EXPECT_NEAR(weakest(even), 16.0 / 64, 0.03);
   EXPECT_LT((at::linalg_svdvals(even) - 1).abs().max().item<float>(), 1e-3);
-  EXPECT_TRUE(orthogonalize_evenly(matrix.t(), at::kFloat).allclose(even.t(), 1e-4, 1e-5));
+  EXPECT_TRUE(orthogonalize_evenly(matrix.mT(), at::kFloat).allclose(even.mT(), 1e-4, 1e-5));
 }
 
 TEST(AdamW, FollowsTheFormula) {
   const at::Tensor weight = to_torch({{1}, {1}});
   const at::Tensor mean = at::zeros_like(weight);
   const at::Tensor variance = at::zeros_like(weight);
-  adamw_update(weight, to_torch({{1}, {4}}), mean, variance, 0.1, 0.5, 1);
+  adamw_update({{weight}, {to_torch({{1}, {4}})}, {mean}, {variance}}, 0.1, 0.5, 1);
   EXPECT_NEAR(weight.item<float>(), 0.95 - 0.1, 1e-6);
-  adamw_update(weight, to_torch({{1}, {-2}}), mean, variance, 0.1, 0, 2);
+  adamw_update({{weight}, {to_torch({{1}, {-2}})}, {mean}, {variance}}, 0.1, 0, 2);
   EXPECT_NEAR(weight.item<float>(), 0.85 - 0.1 * (0.16 / 0.19) / std::sqrt(0.1984 / 0.0199), 1e-6);
 }
 

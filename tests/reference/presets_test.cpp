@@ -4,7 +4,7 @@
 #include "model/preset.h"
 #include "play/policy.h"
 #include "reference/back_ends.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 #include "train/examples/training_data.h"
 #include "train/learning/learner.h"

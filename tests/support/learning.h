@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "model/network.h"
-#include "support/networks.h"
+#include "samples/networks.h"
 #include "support/support.h"
 #include "train/examples/training_data.h"
 #include "train/learning/learner.h"

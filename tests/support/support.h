@@ -7,9 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "chess/game.h"
+#include "samples/games.h"
 #include "util/io/file.h"
-#include "util/random.h"
 
 /// Declares `name` as the folder of real data, or skips the test.
 #define REQUIRE_TEST_DATA(name)                                             \
@@ -43,12 +42,5 @@ class TempFolder {
  private:
   fs::path path_;
 };
-
-/// Random legal moves, up to `plies` or the end of the game.
-Game random_game(Random& random, int plies);
-
-Game game_of(std::string_view moves, std::string_view fen = kStartFen);
-
-std::vector<float> random_floats(Random& random, size_t count, double deviation = 1);
 
 }  // namespace hunch

@@ -13,7 +13,8 @@ namespace hunch {
 namespace {
 
 constexpr uint32_t kBlockGames = 64;
-constexpr uint64_t kResidentBytes = 16 << 20;
+/// Letting go of pages stops every thread, and each page then costs a fault when it is next read.
+constexpr uint64_t kResidentBytes = 256 << 20;
 
 /// Calls visit(shard, game, info) for every game, in stored order.
 void for_each_info(const Dataset& dataset, auto&& visit) {
@@ -70,7 +71,7 @@ class Holdout {
     for_each_info(dataset, [&](const Shard&, uint32_t, const GameInfo& info) {
       if (const auto key = key_of(time_of(info))) ++tally[*key];
     });
-    for (const auto [key, games] : tally) {
+    for (const auto& [key, games] : tally) {
       if (games > older_ties_) return key;
       older_ties_ -= games;
     }
@@ -132,7 +133,7 @@ void Selection::append(const Shard& shard, uint32_t game, const GameInfo& info) 
   positions_ += positions;
 }
 
-int Selection::read_position(uint64_t index, GameRecord& game) const {
+Selection::Found Selection::find_position(uint64_t index) const {
   const Block& block = *(std::ranges::upper_bound(blocks_, index, {}, &Block::first_position) - 1);
   const Shard& shard = *shards_[block.shard];
   auto place = static_cast<int>(index - block.first_position);
@@ -140,14 +141,16 @@ int Selection::read_position(uint64_t index, GameRecord& game) const {
     const size_t number = block.first_game + std::countr_zero(rest);
     const int positions =
         labelled_ ? count_positions(shard.record(number), true) : shard.positions(number);
-    if (place < positions) {
-      decode_game(shard.record(number), game);
-      if (place >= game.info.positions(labelled_)) break;
-      return ply_of(game, place);
-    }
+    if (place < positions) return {shard.record(number), place};
     place -= positions;
   }
   fail("the dataset has no position {}", index);
+}
+
+int Selection::read_position(Found found, GameRecord& game) const {
+  decode_game(found.record, game);
+  if (found.place >= positions_of(game)) fail("the dataset's index does not match its games");
+  return ply_of(game, found.place);
 }
 
 void Selection::scan(int threads, const GameConsumer& consumer, const Origins* origins) const {

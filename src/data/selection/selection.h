@@ -28,8 +28,18 @@ class Selection {
   /// The games that the filter turned away, by reason.
   const Counts& rejected() const { return rejected_; }
 
-  /// Reads the game that holds position `index`, and returns the position's ply in it.
-  int read_position(uint64_t index, GameRecord& game) const;
+  struct Found {
+    std::string_view record;  ///< As encode_game() wrote it.
+    int place;                ///< Among its positions.
+  };
+
+  Found find_position(uint64_t index) const;
+
+  /// Reads the game that holds a position, and returns the position's ply in it.
+  int read_position(Found found, GameRecord& game) const;
+  int read_position(uint64_t index, GameRecord& game) const {
+    return read_position(find_position(index), game);
+  }
 
   int positions_of(const GameRecord& game) const { return game.info.positions(labelled_); }
   /// The ply of a game's position, where `place` counts up to positions_of().

@@ -26,6 +26,11 @@ class Loader {
   std::vector<Examples> load(uint64_t first, uint64_t count, ThreadPool& pool,
                              const Ranks& ranks = {}) const;
 
+  /// How many threads a load of `count` examples can keep busy on one of the ranks.
+  uint64_t tasks_in(uint64_t count, const Ranks& ranks = {}) const {
+    return encoder_.reads_whole_game() ? count : (count - 1) / (slice_ * ranks.size) + 1;
+  }
+
   /// From now on, the first `count` examples come in the order of their labels' depths, and are
   /// otherwise the same. That takes four bytes for each.
   void order_by_depth(uint64_t count, ThreadPool& pool);

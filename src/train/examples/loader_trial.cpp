@@ -1,31 +1,40 @@
 // `hunch bench --data`.
-#include "eval/speed.h"
 #include "model/preset.h"
 #include "train/examples/loader.h"
+#include "train/examples/prefetcher.h"
 #include "train/examples/training_data.h"
 #include "train/request.h"
 #include "util/os/system.h"
+#include "util/stopwatch.h"
+#include "util/toml.h"
 
 namespace hunch {
 
 Json time_loader(const LoaderTrial& trial) {
   keep_freed_memory();
+  Json preset = load_preset(trial.preset);
+  for (const std::string& assignment : trial.assignments) apply_assignment(preset, assignment);
   RunConfig config;
-  read_settings(load_preset(trial.preset), config);
+  read_settings(preset, config);
   config.data.paths.assign(trial.data.begin(), trial.data.end());
-  ThreadPool pool(trial.threads);
   const ScratchFolder scratch;
   const TrainingData data(config.data, scratch.path() / "data", thread_count());
   const auto encoder = make_encoder(config.model);
   const Objective objective(config.model, config.train.losses, *encoder);
   const Loader loader(data.train(), *encoder, config, objective, 0, true);
 
-  const uint64_t count = uint64_t{1024} * trial.threads;
-  uint64_t first = 0;
-  const std::function<void()> load = [&] {
-    loader.load(std::exchange(first, first + count), count, pool);
-  };
-  const double rate = static_cast<double>(count) / time_in_turn({&load, 1}, trial.seconds)[0];
+  const uint64_t batch = config.train.batch;
+  Prefetcher examples(
+      [&](uint64_t step, ThreadPool& pool) { return loader.load(step * batch, batch, pool); },
+      trial.threads, loader.tasks_in(batch));
+  const Stopwatch running;
+  uint64_t loaded = 0;
+  do {
+    examples.fill();
+    examples.take();
+    loaded += batch;
+  } while (running.seconds() < trial.seconds);
+  const double rate = static_cast<double>(loaded) / running.seconds();
   return {{"preset", trial.preset},
           {"positions", total(data.train(), &Selection::positions)},
           {"threads", trial.threads},

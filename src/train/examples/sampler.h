@@ -40,6 +40,8 @@ class Sampler {
   Drawn draw(uint64_t number, GameRecord& game) const;
 
  private:
+  /// No position of that side's has more.
+  double weight_of_side(const GameInfo& info, Color side) const;
   double weight(const GameRecord& game, int ply) const;
 
   const Selection& selection_;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 
 #include "graph/tensor.h"
 #include "model/losses/objective.h"
@@ -21,13 +22,19 @@ enum class Kept : uint8_t { Weight, Average, Mean, Variance };
 inline constexpr std::array<std::string_view, 4> kKeptNames = {"weight", "average", "mean",
                                                                "variance"};
 
-/// How one parameter changes in one step.
+struct Rates {
+  double learning;
+  double weight_decay;
+
+  auto operator<=>(const Rates&) const = default;
+};
+
+/// How the parameters change in one step.
 struct Change {
   int64_t step;
   double gradient_scale;
-  double rate;
-  double weight_decay;
-  double average_rate;  ///< From ema_rate().
+  double average_rate;                           ///< From ema_rate().
+  std::vector<std::optional<Rates>> rates = {};  ///< For each; nothing for one that is frozen.
 };
 
 /// Holds a network's weights, their average and the optimiser's state, and does their arithmetic.
@@ -35,15 +42,15 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
-  /// What can be done for a slice ahead of its step, on another thread.
+  /// What can be done for a slice ahead of its step, on any other thread.
   virtual void stage(Examples& /*slice*/) const {}
 
   /// Adds up the gradients and the metrics of every rank's slices, and returns the sum's norm.
   virtual double sum_gradients(std::span<const Examples> slices, int64_t step,
                                Metrics& metrics) = 0;
 
-  /// Uses up a parameter's part of that sum. Safe for different parameters at once.
-  virtual void update(size_t parameter, const Change& change) = 0;
+  /// Uses up that sum.
+  virtual void update(const Change& change) = 0;
 
   /// Measures the averaged weights on this rank's slices.
   virtual Metrics evaluate(std::span<const Examples> slices) const = 0;

@@ -12,7 +12,6 @@ namespace hunch {
 Learner::Learner(const Objective& objective, const TrainConfig& config, const Tensors& weights,
                  ThreadPool& pool, RateFactors factors, const Ranks& ranks)
     : parameters_(objective.graph.parameters()),
-      pool_(pool),
       factors_(std::move(factors)),
       ranks_(ranks),
       frozen_(frozen_parameters(config, objective.graph)),
@@ -20,8 +19,8 @@ Learner::Learner(const Objective& objective, const TrainConfig& config, const Te
       backend_(config.is_native() ? make_native_backend(setup_, weights, pool)
                                   : cluster().make_backend(setup_, weights)) {}
 
-void Learner::stage(std::span<Examples> batches) const {
-  for (Examples& slice : batches) backend_->stage(slice);
+void Learner::stage(std::span<Examples> batches, ThreadPool& pool) const {
+  pool.for_each(batches.size(), [&](size_t i) { backend_->stage(batches[i]); });
 }
 
 Metrics Learner::train(std::span<const Examples> batches, int64_t step, double rate_factor) {
@@ -35,19 +34,18 @@ Metrics Learner::train(std::span<const Examples> batches, int64_t step, double r
   metrics.add("gradient_norm", norm, 1);
 
   const double clipping = config.clip > 0 && norm > config.clip ? config.clip / norm : 1;
-  pool_.for_each(parameters_.size(), [&](size_t i) {
-    if (frozen_[i]) return;
+  Change change = {step, clipping / positions, ema_rate(config.ema, step)};
+  change.rates.resize(parameters_.size());
+  for (size_t i = 0; i < parameters_.size(); ++i) {
+    if (frozen_[i]) continue;
     const bool adam = setup_.optimizer_of(i) == Optimizer::AdamW;
     const double rate = rate_factor *
                         (parameters_[i].name.starts_with("blocks.") ? factors_.blocks : 1) *
                         (adam && !factors_.adam.empty() ? factors_.adam[i] : 1) *
                         (adam ? config.adam_lr : config.muon_lr);
-    backend_->update(i, {.step = step,
-                         .gradient_scale = clipping / positions,
-                         .rate = rate,
-                         .weight_decay = parameters_[i].hidden_matrix ? config.weight_decay : 0,
-                         .average_rate = ema_rate(config.ema, step)});
-  });
+    change.rates[i] = Rates{rate, parameters_[i].hidden_matrix ? config.weight_decay : 0};
+  }
+  backend_->update(change);
   return metrics;
 }
 

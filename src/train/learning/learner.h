@@ -26,8 +26,8 @@ class Learner {
           ThreadPool& pool, RateFactors factors = {}, const Ranks& ranks = {});
   Learner(const Learner&) = delete;
 
-  /// Optional work ahead of train(), which another thread may do during an earlier step.
-  void stage(std::span<Examples> batches) const;
+  /// Optional work ahead of train(), which other threads may do during an earlier step.
+  void stage(std::span<Examples> batches, ThreadPool& pool) const;
 
   /// One update. `step` counts from 1; `rate_factor` scales the learning rates.
   Metrics train(std::span<const Examples> batches, int64_t step, double rate_factor);
@@ -47,7 +47,6 @@ class Learner {
   Tensor read_finite(Kept kept, size_t parameter) const;
 
   std::span<const Parameter> parameters_;
-  ThreadPool& pool_;
   RateFactors factors_;
   Ranks ranks_;
   std::vector<bool> frozen_;

@@ -82,23 +82,10 @@ class NativeBackend : public Backend {
     return std::sqrt(std::accumulate(squares.begin(), squares.end(), 0.0));
   }
 
-  void update(size_t i, const Change& change) override {
-    const Update update = {tensor(Kept::Weight, i),
-                           gradients_[0].starts[i],
-                           tensor(Kept::Mean, i).data(),
-                           tensor(Kept::Average, i).data(),
-                           static_cast<float>(change.gradient_scale),
-                           static_cast<float>(change.rate),
-                           static_cast<float>(change.weight_decay),
-                           static_cast<float>(change.average_rate)};
-    const TrainConfig& config = setup_.config;
-    if (const Optimizer optimizer = setup_.optimizer_of(i); optimizer == Optimizer::AdamW) {
-      native_adamw_update(update, tensor(Kept::Variance, i).data(), change.step, config.adam_beta2);
-    } else {
-      native_muon_update(update, graph_.parameters()[i].shape[0].size, config.arithmetic(),
-                         optimizer == Optimizer::Aurora);
-    }
-    plan_.load(i, update.weight.data());
+  void update(const Change& change) override {
+    pool_.for_each(change.rates.size(), [&](size_t i) {
+      if (const auto& rates = change.rates[i]) update_one(i, change, *rates);
+    });
   }
 
   Metrics evaluate(std::span<const Examples> slices) const override {
@@ -126,6 +113,25 @@ class NativeBackend : public Backend {
  private:
   std::span<float> tensor(Kept kept, size_t i) const {
     return kept_[static_cast<size_t>(kept)].tensors[i];
+  }
+
+  void update_one(size_t i, const Change& change, Rates rates) {
+    const Update update = {tensor(Kept::Weight, i),
+                           gradients_[0].starts[i],
+                           tensor(Kept::Mean, i).data(),
+                           tensor(Kept::Average, i).data(),
+                           static_cast<float>(change.gradient_scale),
+                           static_cast<float>(rates.learning),
+                           static_cast<float>(rates.weight_decay),
+                           static_cast<float>(change.average_rate)};
+    const TrainConfig& config = setup_.config;
+    if (const Optimizer optimizer = setup_.optimizer_of(i); optimizer == Optimizer::AdamW) {
+      native_adamw_update(update, tensor(Kept::Variance, i).data(), change.step, config.adam_beta2);
+    } else {
+      native_muon_update(update, graph_.parameters()[i].shape[0].size, config.arithmetic(),
+                         optimizer == Optimizer::Aurora);
+    }
+    plan_.load(i, update.weight.data());
   }
 
   /// Returns this thread's tape, which is then ready for the backward pass.

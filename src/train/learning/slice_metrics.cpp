@@ -27,6 +27,14 @@ void add_accuracy(std::span<const float> logs, const Examples& slice, Metrics& m
 
 }  // namespace
 
+std::vector<size_t> measured_outputs(const Graph& graph) {
+  std::vector<size_t> outputs;
+  for (const std::string_view name : {kTotalsOutput, kPolicyOutput, kLossOutput}) {
+    if (const auto output = graph.find_output(name)) outputs.push_back(*output);
+  }
+  return outputs;
+}
+
 void add_slice_metrics(const Objective& objective, const Examples& slice,
                        const OutputReader& output, Metrics& metrics) {
   const Graph& graph = objective.graph;

@@ -1,7 +1,7 @@
-#include "support/networks.h"
+#include "samples/networks.h"
 
 #include "model/network.h"
-#include "support/support.h"
+#include "samples/games.h"
 #include "util/toml.h"
 
 namespace hunch {

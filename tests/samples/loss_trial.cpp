@@ -1,8 +1,8 @@
-#include "support/loss_trial.h"
+#include "samples/loss_trial.h"
 
 #include "chess/notation.h"
-#include "support/networks.h"
-#include "support/support.h"
+#include "samples/games.h"
+#include "samples/networks.h"
 
 namespace hunch {
 
