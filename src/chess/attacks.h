@@ -49,7 +49,9 @@ inline Bitboard rook_attacks(Square square, Bitboard occupied) {
          detail::kAttacks.along_file[rank_of(square)][on_file] << file_of(square);
 }
 
-inline Bitboard piece_attacks(Color color, PieceType type, Square square, Bitboard occupied) {
+/// Always inline, since the type is often a constant.
+[[gnu::always_inline]] inline Bitboard piece_attacks(Color color, PieceType type, Square square,
+                                                     Bitboard occupied) {
   switch (type) {
     case Pawn: return pawn_attacks(color, bit(square));
     case Knight: return knight_attacks(square);

@@ -28,7 +28,8 @@ class Exchanges {
   int threat_to(Square square) const;
 
  private:
-  int best_capture(Square square, Color side, int prize, Bitboard occupied) const;
+  int best_capture(Square square, Color side, int prize, Bitboard occupied,
+                   Bitboard attackers) const;
 
   const Position& position_;
   Bitboard pinned_;

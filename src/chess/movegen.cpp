@@ -1,8 +1,38 @@
 #include "chess/movegen.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace hunch {
+namespace {
+
+/// The empty squares to which the king of the side that is not to move could step. Most checks
+/// leave it one, and this tells so without making the move.
+class Flights {
+ public:
+  explicit Flights(const Position& position)
+      : position_(position),
+        blockers_(position.occupied() ^ bit(position.king(~position.turn()))),
+        attacked_(position.attack_map(position.turn(), blockers_)),
+        squares_(king_attacks(position.king(~position.turn())) & ~blockers_ & ~attacked_) {}
+
+  /// For an ordinary move. It errs only towards false.
+  bool one_is_left_after(Square from, Square to) const {
+    Bitboard left = squares_ & ~piece_attacks(position_.turn(), position_.type_at(from), to,
+                                              blockers_ ^ bit(from));
+    // A piece behind it may come to cover what is in line with the square that it leaves.
+    if (has(attacked_, from)) left &= ~piece_attacks(White, Queen, from, blockers_);
+    return (left & ~bit(to)) != 0;
+  }
+
+ private:
+  const Position& position_;
+  Bitboard blockers_;
+  Bitboard attacked_;
+  Bitboard squares_;
+};
+
+}  // namespace
 
 void MoveList::add(Square from, Bitboard targets) {
   for (const Square to : Squares(targets)) moves_[size_++] = Move(from, to);
@@ -107,9 +137,12 @@ bool has_mate_in_one(const Position& position) {
     });
   }
 
+  std::optional<Flights> flights;
   const auto mates_from = [&](Square from, Bitboard targets) {
     // NOLINTNEXTLINE(readability-use-anyofallof): Squares is no standard range.
     for (const Square to : Squares(targets & ~ours)) {
+      if (!flights) flights.emplace(position);
+      if (flights->one_is_left_after(from, to)) continue;
       if (position.is_legal(Move(from, to)) && mates(Move(from, to))) return true;
     }
     return false;

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/common/output.h"
 #include "encodings/icu_decoder.h"
+#include "encodings/utf8_only.h"
 #include "train/cluster.h"
 #include "util/os/system.h"
 #include "util/progress.h"
@@ -95,6 +96,8 @@ int run(int argc, char** argv) {
   prepare_process();
 #ifdef HUNCH_HAVE_ICU
   use_text_decoder(decode_with_icu);
+#else
+  use_text_decoder(require_utf8);
 #endif
   program_arguments().assign(argv + std::min(argc, 1), argv + argc);
   CLI::App app("Chess transformers that play without search. With no command, a UCI engine.",

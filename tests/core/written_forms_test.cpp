@@ -3,6 +3,7 @@
 #include "data/formats/format.h"
 #include "data/store/game_codec.h"
 #include "encodings/icu_decoder.h"
+#include "encodings/utf8_only.h"
 #include "review/review.h"
 #include "support/support.h"
 #include "util/unicode.h"
@@ -193,6 +194,19 @@ TEST(Encodings, MayChangeFromOneGameToTheNextAndLateInAFile) {
     }
     EXPECT_TRUE(text == right);
   }
+}
+
+TEST(Encodings, WithoutIcuAnyOtherThanUtf8IsRefused) {
+  const auto read = [](std::string bytes) {
+    std::string text;
+    const auto source = require_utf8(std::make_unique<MemorySource>(std::move(bytes), 3), "it");
+    while (source->read(text)) {
+    }
+    return text;
+  };
+  EXPECT_EQ(read("Zoë\n丁\n"), "Zoë\n丁\n");
+  EXPECT_ERROR(read("Ann\nM\xFCller\n"), "save it as UTF-8");
+  EXPECT_ERROR(read(std::string("A\0n\0", 4)), "save it as UTF-8");
 }
 
 TEST(Encodings, NoCharacterIsCutInALongLine) {

@@ -17,8 +17,8 @@ PLAIN = {
     for name, value in os.environ.items()
     if name in ("HOME", "PATH") or name.startswith(("PIP_", "SSL_", "NODE_"))
 }
-OPERA = """[WhiteElo "2200"] [BlackElo "1500"] 1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5
-6. Bc4 Nf6 7. Qb3 Qe7 8. Nc3 c6 9. Bg5 b5 10. Nxb5 cxb5 11. Bxb5+ Nbd7 1-0"""
+OPERA = """[WhiteElo "2200"] [BlackElo "1500"] 1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3
+5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 8. Nc3 c6 9. Bg5 b5 10. Nxb5 cxb5 11. Bxb5+ Nbd7 1-0"""
 
 
 def run(*command, **more):

@@ -26,11 +26,11 @@ BoardView::BoardView(const Game& played)
   }
 }
 
-bool is_passed_pawn(const Position& position, Color color, Square square) {
-  const Bitboard file = file_mask(file_of(square));
-  const Bitboard ahead =
-      file & (color == White ? ~(bit(square) - 1) : bit(square) | (bit(square) - 1));
-  return ((ahead | pawn_attacks(color, ahead)) & position.pieces(~color, Pawn)) == 0;
+Bitboard passed_pawns(const Position& position, Color color) {
+  const Bitboard theirs = position.pieces(~color, Pawn);
+  Bitboard barred = theirs | pawn_attacks(~color, theirs);
+  for (const int shift : {8, 16, 32}) barred |= color == White ? barred >> shift : barred << shift;
+  return position.pieces(color, Pawn) & ~barred;
 }
 
 Bitboard attacked_by_cheaper(const Position& position, Color color, PieceType type) {

@@ -28,7 +28,7 @@ struct BoardView {
   std::array<int, 64> threat{};
 };
 
-bool is_passed_pawn(const Position& position, Color color, Square square);
+Bitboard passed_pawns(const Position& position, Color color);
 
 /// The squares where a piece of `type` and `color` could be taken by a cheaper one.
 Bitboard attacked_by_cheaper(const Position& position, Color color, PieceType type);

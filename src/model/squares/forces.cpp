@@ -1,6 +1,7 @@
 #include "model/squares/forces.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "chess/exchange.h"
 
@@ -16,49 +17,62 @@ Bitboard pawn_pushes(const Position& position, Color color) {
   return single | step(single & rank_mask(color == White ? 2 : 5));
 }
 
-void add_attacks(const Position& position, Color color, Force& force) {
-  for (const PieceType type : kPieceTypes) {
-    for (const Square square : Squares(position.pieces(color, type))) {
-      const Bitboard attacks = piece_attacks(color, type, square, position.occupied());
-      force.attacks[type] |= attacks;
-      force.twice |= force.once & attacks;
-      force.once |= attacks;
-    }
-  }
+/// Calls visit<Type>() for each. With the type a constant, finding its attacks takes no branch.
+template <PieceType... Types>
+void for_types(const auto& visit) {
+  (visit.template operator()<Types>(), ...);
 }
 
-Bitboard fork_squares(const Position& position, Color color, PieceType type, Bitboard targets) {
+/// The squares that some pieces of one type attack, and those that two of them do.
+template <PieceType Type>
+std::pair<Bitboard, Bitboard> attacks_of(Color color, Bitboard pieces, Bitboard occupied) {
+  if constexpr (Type == Pawn) {
+    const Bitboard ahead = color == White ? pieces << 8 : pieces >> 8;
+    const Bitboard left = (ahead & ~file_mask(0)) >> 1;
+    const Bitboard right = (ahead & ~file_mask(7)) << 1;
+    return {left | right, left & right};
+  }
   Bitboard once = 0;
   Bitboard twice = 0;
-  for (const Square target : Squares(several(targets) ? targets : 0)) {
-    const Bitboard origins = piece_attacks(~color, type, target, position.occupied());
-    twice |= once & origins;
-    once |= origins;
+  for (const Square square : Squares(pieces)) {
+    const Bitboard attacks = piece_attacks(color, Type, square, occupied);
+    twice |= once & attacks;
+    once |= attacks;
   }
-  return twice;
+  return {once, twice};
+}
+
+void add_attacks(const Position& position, Color color, Force& force) {
+  for_types<Pawn, Knight, Bishop, Rook, Queen, King>([&]<PieceType Type>() {
+    const auto [once, twice] =
+        attacks_of<Type>(color, position.pieces(color, Type), position.occupied());
+    force.attacks[Type] = once;
+    force.twice |= twice | (force.once & once);
+    force.once |= once;
+  });
 }
 
 void add_chances(const Position& position, Color color, const Force& other, Force& force) {
   const Bitboard theirs = position.pieces(~color);
   const Bitboard loose = theirs & ~other.once & ~position.pieces(Pawn);
   const Square king = position.king(~color);
-  for (const PieceType type : kAllButKing) {
+  for_types<Pawn, Knight, Bishop, Rook, Queen>([&]<PieceType Type>() {
     Bitboard by_cheaper = 0;
     Bitboard dearer = bit(king);
     for (const PieceType each : kAllButKing) {
-      if (kPieceValues[each] < kPieceValues[type]) by_cheaper |= other.attacks[each];
-      if (kPieceValues[each] > kPieceValues[type]) dearer |= position.pieces(~color, each);
+      if (kPieceValues[each] < kPieceValues[Type]) by_cheaper |= other.attacks[each];
+      if (kPieceValues[each] > kPieceValues[Type]) dearer |= position.pieces(~color, each);
     }
-    const Bitboard pushes = type == Pawn ? pawn_pushes(position, color) : 0;
+    const Bitboard pushes = Type == Pawn ? pawn_pushes(position, color) : 0;
     const Bitboard reach =
-        pushes | (force.attacks[type] & (type == Pawn ? theirs : ~position.pieces(color)));
+        pushes | (force.attacks[Type] & (Type == Pawn ? theirs : ~position.pieces(color)));
     const Bitboard backed = force.twice | (pushes & force.once);
-    force.safe[type] = reach & (~other.once | (backed & ~by_cheaper & ~other.twice));
-    force.checks[type] = reach & piece_attacks(~color, type, king, position.occupied());
-    if (reach == 0) continue;
-    const Bitboard targets = (dearer | loose) & ~position.pieces(type) & ~force.attacks[type];
-    force.forks[type] = reach & fork_squares(position, color, type, targets);
-  }
+    force.safe[Type] = reach & (~other.once | (backed & ~by_cheaper & ~other.twice));
+    force.checks[Type] = reach & piece_attacks(~color, Type, king, position.occupied());
+    const Bitboard targets = (dearer | loose) & ~position.pieces(Type) & ~force.attacks[Type];
+    if (reach != 0 && several(targets))
+      force.forks[Type] = reach & attacks_of<Type>(~color, targets, position.occupied()).second;
+  });
   force.safe[King] = force.attacks[King] & ~position.pieces(color) & ~other.once;
 }
 

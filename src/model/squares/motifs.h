@@ -8,6 +8,13 @@
 
 namespace hunch {
 
+struct MadeMove {
+  Move move;  ///< As the view shows it.
+  const Position& after;
+  int exchange;  ///< What it nets.
+  Bitboard checkers;
+};
+
 class Motifs {
  public:
   /// Keeps a reference to `view`.
@@ -15,13 +22,12 @@ class Motifs {
 
   /// Neither of these ends the row.
   void write_square(Square square, FeatureWriter& out) const;
-  /// `move` is as the view shows it, and `exchange` is what it nets.
-  void write_move(Move move, const Position& after, int exchange, FeatureWriter& out) const;
+  void write_move(const MadeMove& made, FeatureWriter& out) const;
 
  private:
   void write_piece(Square square, FeatureWriter& out) const;
   void write_pawns(Square square, FeatureWriter& out) const;
-  void write_memory(Move move, const Position& after, int exchange, FeatureWriter& out) const;
+  void write_memory(const MadeMove& made, FeatureWriter& out) const;
 
   const BoardView& view_;
   std::array<Force, 2> forces_;

@@ -50,6 +50,7 @@ class MoveDescriber {
         type_(before_.type_at(move_.from())),
         captured_(before_.captured_by(move_)),
         exchange_(baseline.exchanges.of_move(move_)),
+        checkers_(after_.checkers()),
         attacks_(after_.attacks_from(move_.to())),
         ours_(after_.attack_map(White)),
         theirs_(after_.attack_map(Black)) {}
@@ -60,7 +61,7 @@ class MoveDescriber {
     write_king_play(out);
     write_placement(out);
     write_history(out);
-    if (motifs) motifs->write_move(move_, after_, exchange_, out);
+    if (motifs) motifs->write_move({move_, after_, exchange_, checkers_}, out);
     out.end_row();
   }
 
@@ -92,7 +93,7 @@ class MoveDescriber {
       if (loss > view_.threat[square]) newly_hanging = std::max(newly_hanging, loss);
     }
     int threat = 0;
-    int threats = after_.in_check() ? 1 : 0;
+    int threats = checkers_ != 0 ? 1 : 0;
     bool uncovered = false;
     for (const Square square : Squares(after_.pieces(Black) & ours_ & no_kings)) {
       const int gain = exchanges.threat_to(square);
@@ -121,10 +122,9 @@ class MoveDescriber {
 
   void write_king_play(FeatureWriter& out) const {
     const int replies = count_moves(after_, 5);
-    const Bitboard checkers = after_.checkers();
-    const bool check = checkers != 0;
+    const bool check = checkers_ != 0;
     const int safe = exchange_ >= 0 ? 1 : 0;
-    out.grouped_if(check, safe, 2, several(checkers) ? 2 : has(checkers, move_.to()) ? 0 : 1, 3);
+    out.grouped_if(check, safe, 2, several(checkers_) ? 2 : has(checkers_, move_.to()) ? 0 : 1, 3);
     out.grouped_if(check || replies < 5, check ? 1 : 0, 2, replies, 5);
 
     const bool allows_mate = has_mate_in_one(after_);
@@ -176,7 +176,8 @@ class MoveDescriber {
     for (const Square square : Squares(heavy))
       x_rays |= (after_.shields(square, bit(to)) & after_.pieces(Black)) != 0;
     out.flag(x_rays);
-    out.choice_if(type_ == Pawn && is_passed_pawn(after_, White, to), rank_of(to) - 2, 6);
+    const bool passed = move_.promotion() != NoPiece || has(passed_pawns(after_, White), to);
+    out.choice_if(passed, rank_of(to) - 2, 6);
   }
 
   void write_history(FeatureWriter& out) const {
@@ -201,6 +202,7 @@ class MoveDescriber {
   PieceType type_;
   PieceType captured_;
   int exchange_;
+  Bitboard checkers_;
   Bitboard attacks_;  ///< Of the moved piece.
   Bitboard ours_;     ///< Every square that the mover then attacks.
   Bitboard theirs_;

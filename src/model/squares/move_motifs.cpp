@@ -14,13 +14,14 @@ struct Change {
   const std::array<Force, 2>& old_forces;
   std::array<Force, 2> forces;
   Move move;
+  Bitboard checkers;
   PieceType type;
   int safe;  ///< 1 if the exchange that it starts loses nothing, else 0.
 };
 
 /// The checks and forks that each side then has, and whether they are new.
 void write_chances(const Change& change, FeatureWriter& out) {
-  const int forcing = change.after.in_check() ? 1 : 0;
+  const int forcing = change.checkers != 0 ? 1 : 0;
   for (const Color color : kColors) {
     for (const auto find : {&Force::safe_checks, &Force::safe_forks}) {
       const Bitboard now = (change.forces[color].*find)();
@@ -42,7 +43,7 @@ void write_chances(const Change& change, FeatureWriter& out) {
 /// The legal replies to a check, counted by kind.
 void write_evasions(const Change& change, FeatureWriter& out) {
   const Position& after = change.after;
-  const bool check = after.in_check();
+  const bool check = change.checkers != 0;
   int flights = 0;
   int captures = 0;  // By the king 1, by another piece 2, by both 3.
   int blocks = 0;    // 1 if each loses material, else 2.
@@ -50,7 +51,7 @@ void write_evasions(const Change& change, FeatureWriter& out) {
     const Exchanges exchanges(after);
     for (const Move reply : MoveList(after)) {
       const bool king = after.type_at(reply.from()) == King;
-      if (has(after.checkers(), after.capture_square(reply))) {
+      if (has(change.checkers, after.capture_square(reply))) {
         captures |= king ? 1 : 2;
       } else if (king) {
         ++flights;
@@ -158,8 +159,8 @@ void write_structure(const Change& change, FeatureWriter& out) {
   const bool bare = after.pieces(Black) == (after.pieces(Black, Pawn) | after.pieces(Black, King));
   for (const Color color : kColors) {
     bool runs = false;
-    for (const Square pawn : Squares(after.pieces(color, Pawn)))
-      runs = runs || (outruns_king(after, color, pawn) && is_passed_pawn(after, color, pawn));
+    for (const Square pawn : Squares(passed_pawns(after, color)))
+      runs = runs || outruns_king(after, color, pawn);
     out.choice_if(runs, bare ? 1 : 0, 2);
   }
 
@@ -185,13 +186,15 @@ void write_structure(const Change& change, FeatureWriter& out) {
 
 }  // namespace
 
-void Motifs::write_move(Move move, const Position& after, int exchange, FeatureWriter& out) const {
+void Motifs::write_move(const MadeMove& made, FeatureWriter& out) const {
+  const auto& [move, after, exchange, checkers] = made;
   const Position& before = view_.position;
   const Change change{before,
                       after,
                       forces_,
                       find_forces(after),
                       move,
+                      checkers,
                       before.type_at(move.from()),
                       exchange >= 0 ? 1 : 0};
   write_chances(change, out);
@@ -199,20 +202,20 @@ void Motifs::write_move(Move move, const Position& after, int exchange, FeatureW
   write_lure(change, out);
   write_targets(change, out);
   write_structure(change, out);
-  write_memory(move, after, exchange, out);
+  write_memory(made, out);
 }
 
 /// People tend to overlook now what they overlooked a move ago, and to notice what is new.
-void Motifs::write_memory(Move move, const Position& after, int exchange,
-                          FeatureWriter& out) const {
+void Motifs::write_memory(const MadeMove& made, FeatureWriter& out) const {
+  const Move move = made.move;
   const Position& before = view_.position;
   const bool same = last_turn_ && last_turn_->is_legal(move) &&
                     last_turn_->type_at(move.from()) == before.type_at(move.from()) &&
                     last_turn_->type_at(move.to()) == before.type_at(move.to());
   const int then = same ? Exchanges(*last_turn_).of_move(move) : 0;
   const int past = !same ? 0 : then < 0 ? 1 : then == 0 ? 2 : 3;
-  const int forcing = after.in_check() ? 2 : before.captured_by(move) != NoPiece ? 1 : 0;
-  out.grouped_if(last_turn_.has_value(), 3 * forcing + bucket(exchange, {0, 1}), 9, past, 4);
+  const int forcing = made.checkers != 0 ? 2 : before.captured_by(move) != NoPiece ? 1 : 0;
+  out.grouped_if(last_turn_.has_value(), 3 * forcing + bucket(made.exchange, {0, 1}), 9, past, 4);
   out.flag(has(spared_, move.from()));
 }
 

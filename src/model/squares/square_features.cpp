@@ -17,6 +17,7 @@ struct SideMaps {
       unsafe[type] = attacked_by_cheaper(position, color, type);
     }
     pinned = position.pinned(color);
+    passed = passed_pawns(position, color);
     const Bitboard sliders = position.pieces(~color);
     for (const Square queen : Squares(position.pieces(color, Queen))) {
       pinned_to_queen |=
@@ -31,6 +32,7 @@ struct SideMaps {
   std::array<Bitboard, 6> twice{};
   std::array<Bitboard, 6> unsafe{};  ///< Attacked by a cheaper piece of the other side.
   std::array<uint8_t, 64> attackers{};
+  Bitboard passed = 0;
   Bitboard pinned = 0;
   Bitboard pinned_to_queen = 0;
   Bitboard uncovers_check = 0;
@@ -73,7 +75,7 @@ void write_piece(const BoardView& view, const Sides& sides, Square square, Featu
   out.choice_if(has(own.pinned, square), color, 2);
   out.choice_if(has(own.pinned_to_queen, square), color, 2);
   out.choice_if(has(own.uncovers_check, square), color, 2);
-  out.choice_if(type == Pawn && is_passed_pawn(position, color, square), color, 2);
+  out.choice_if(has(own.passed, square), color, 2);
 }
 
 }  // namespace

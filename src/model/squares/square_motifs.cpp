@@ -92,7 +92,7 @@ void Motifs::write_pawns(Square square, FeatureWriter& out) const {
   out.choice_if(pawn && several(pawns & file_mask(file_of(square))), color, 2);
   out.choice_if(pawn && has(position.occupied(), square + forward(color)), color, 2);
   out.choice_if(
-      pawn && is_passed_pawn(position, color, square) && outruns_king(position, color, square),
+      pawn && has(passed_pawns(position, color), square) && outruns_king(position, color, square),
       color, 2);
   // An outpost: backed by a pawn, and out of the range of the other side's.
   for (const Color side : kColors)

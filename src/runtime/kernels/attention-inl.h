@@ -155,17 +155,18 @@ inline void fp32_weights(const HeadBlock& h) {
   if (!quick_weights<Fp32>(h, h.a.queries + h.at(), h.width)) careful_weights(h);
 }
 
-inline void mix_values(const HeadBlock& h, size_t depth, Precision precision) {
+inline void mix_values(const HeadBlock& h, RightSide values, size_t depth, Precision precision) {
   product({.a = h.weights,
            .a_stride = h.stride,
-           .packed_b = h.values,
+           .packed_b = values.words,
            .rows = h.rows,
            .depth = depth,
            .columns = h.a.head_size,
            .out = h.a.out + h.at(),
            .out_stride = h.width,
            .row_scale = h.shares,
-           .precision = precision});
+           .precision = precision,
+           .b_stride = values.stride});
 }
 
 /// False if the head has to be done in fp32 after all.
@@ -196,7 +197,7 @@ inline bool attend_in_bf16(HeadBlock h) {
       }
     }
     if (!quick_weights<Bf16>(h, h.rest, padded(words))) return false;
-    mix_values(h, 2 * pairs, Precision::Bf16);
+    mix_values(h, {h.values, 0}, 2 * pairs, Precision::Bf16);
   }
   return true;
 }
@@ -208,10 +209,10 @@ inline void attention(const Attention& a) {
       if (a.precision == Precision::Bf16 && !a.causal && attend_in_bf16(h)) continue;
     }
     pack(h.transposed(a.keys), Precision::Fp32, h.keys);
-    pack(h.by_key(a.values), Precision::Fp32, h.values);
+    const RightSide values = right_side(h.by_key(a.values), h.values);
     while (h.next()) {
       fp32_weights(h);
-      mix_values(h, a.key_count, Precision::Fp32);
+      mix_values(h, values, a.key_count, Precision::Fp32);
     }
   }
 }

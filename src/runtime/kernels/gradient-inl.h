@@ -22,22 +22,25 @@ inline void add_outer_products(const float* a, const float* b, size_t rows, size
   for (size_t first = 0; first < rows; first += block) {
     const size_t depth = std::min(block, rows - first);
     float* packed_b = scratch + packed_size(depth, m, precision);
-    pack({b + first * n, depth, n, n, 1}, precision, packed_b);
+    const Matrix right = {b + first * n, depth, n, n, 1};
     // A narrow a stays in the first cache as it lies.
     constexpr size_t kNarrow = 128;
     if (precision == Precision::Fp32 && m <= kNarrow) {
+      const RightSide side = right_side(right, packed_b);
       product({.a = a + first * m,
                .a_stride = 1,
-               .packed_b = packed_b,
+               .packed_b = side.words,
                .rows = m,
                .depth = depth,
                .columns = n,
                .out = out,
                .out_stride = n,
                .addend = out,
-               .a_word_stride = m});
+               .a_word_stride = m,
+               .b_stride = side.stride});
       continue;
     }
+    pack(right, precision, packed_b);
     pack({a + first * m, depth, m, m, 1}, precision, scratch);
     // A panel of the packed a, read across, is rows of its transpose.
     for (size_t row = 0; row < m; row += kPanel) {
@@ -154,7 +157,7 @@ inline void attention_gradient(const Attention& a, const float* d_out, float* d_
     float* by_query = plain_keys + packed_size(keys, size);
     pack(h.transposed(a.keys), Precision::Fp32, h.keys);
     pack(h.transposed(a.values), Precision::Fp32, h.values);
-    pack(h.by_key(a.keys), Precision::Fp32, plain_keys);
+    const RightSide by_key = right_side(h.by_key(a.keys), plain_keys);
     while (h.next()) {
       fp32_weights(h);
       product({d_out + h.at(), h.width, h.values, h.rows, size, keys, d_scores, h.stride});
@@ -175,19 +178,28 @@ inline void attention_gradient(const Attention& a, const float* d_out, float* d_
             add_to(d_score, d_bias + (head * a.query_count + h.first + row) * keys + i, keys - i);
         }
       }
-      product({d_scores, h.stride, plain_keys, h.rows, keys, size, d_queries + h.at(), h.width});
+      product({.a = d_scores,
+               .a_stride = h.stride,
+               .packed_b = by_key.words,
+               .rows = h.rows,
+               .depth = keys,
+               .columns = size,
+               .out = d_queries + h.at(),
+               .out_stride = h.width,
+               .b_stride = by_key.stride});
       const auto spread = [&](const float* scores, const float* rows, float* out) HWY_ATTR {
-        pack({rows + h.at(), h.rows, size, h.width, 1}, Precision::Fp32, by_query);
+        const RightSide side = right_side({rows + h.at(), h.rows, size, h.width, 1}, by_query);
         product({.a = scores,
                  .a_stride = 1,
-                 .packed_b = by_query,
+                 .packed_b = side.words,
                  .rows = keys,
                  .depth = h.rows,
                  .columns = size,
                  .out = out + h.offset,
                  .out_stride = h.width,
                  .addend = h.first == 0 ? nullptr : out + h.offset,
-                 .a_word_stride = h.stride});
+                 .a_word_stride = h.stride,
+                 .b_stride = side.stride});
       };
       spread(d_scores, a.queries, d_keys);
       spread(h.weights, d_out, d_values);

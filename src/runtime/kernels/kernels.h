@@ -66,6 +66,8 @@ struct Product {
   /// Only these columns are computed.
   size_t first_column = 0;
   size_t last_column = SIZE_MAX;
+  /// In fp32, if not 0: `packed_b` is a plain matrix of whole vectors, with rows this far apart.
+  size_t b_stride = 0;
 };
 
 /// One position's attention. Rows are `heads * head_size` wide.

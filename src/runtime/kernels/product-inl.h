@@ -38,6 +38,7 @@ struct TileOperands {
   /// Fetched into the second cache as the tile goes, `ahead_step` bytes further for each word.
   const char* ahead = nullptr;
   size_t ahead_step = 0;
+  size_t b_stride = 0;  ///< As in Product.
 };
 
 template <class Format, size_t Rows, size_t Vectors, bool Prefetches = false>
@@ -46,7 +47,9 @@ HWY_INLINE void multiply_tile(TileOperands in, Tile<Rows, Vectors>& tile) {
   unrolled<Rows>([&](size_t r) HUNCH_INLINE_LAMBDA {
     unrolled<Vectors>([&](size_t v) HUNCH_INLINE_LAMBDA { sums[r][v] = Format::zero(); });
   });
-  const float* const end = in.b + in.words * Vectors * kLanes;
+  const bool plain = Format::kPrecision == Precision::Fp32 && in.b_stride != 0;
+  const size_t b_step = plain ? in.b_stride : Vectors * kLanes;
+  const float* const end = in.b + in.words * b_step;
   // Or the loop below would get a way round it, which costs registers.
   HWY_ASSUME(in.b != end);
   if constexpr (Format::kInPairs) {
@@ -83,7 +86,7 @@ HWY_INLINE void multiply_tile(TileOperands in, Tile<Rows, Vectors>& tile) {
       });
     });
     in.a += in.a_word_stride;
-    in.b += Vectors * kLanes;
+    in.b += b_step;
   }
   unrolled<Rows>([&](size_t r) HUNCH_INLINE_LAMBDA {
     unrolled<Vectors>([&](size_t v)
@@ -191,10 +194,12 @@ void product_panel(const Product& p, size_t column) {
   constexpr size_t kShort = Vectors == 1 && Format::kNative ? 8 : 4;
   constexpr size_t kTall = Format::kNative ? kShort * 3 / 2 : kShort;
   const size_t words = word_count(p.depth, Format::kPrecision);
-  TileOperands in = {p.a, p.a_stride, p.a_word_stride, p.packed_b + column * words, words};
+  TileOperands in = {p.a, p.a_stride, p.a_word_stride,
+                     p.packed_b + column * (p.b_stride == 0 ? words : 1), words};
+  in.b_stride = p.b_stride;
   // Between them, the tiles fetch the next panel. After a layer's last comes the next layer's
   // first.
-  in.ahead = reinterpret_cast<const char*>(in.b + words * kPanel);
+  in.ahead = reinterpret_cast<const char*>(in.b + words * (p.b_stride == 0 ? kPanel : p.b_stride));
   in.ahead_step = std::min<size_t>(64, kPanel * sizeof(float) * kTall / p.rows + 1);
 
   for (size_t done = 0; done < p.rows; in.ahead += words * in.ahead_step) {
@@ -208,6 +213,22 @@ void product_panel(const Product& p, size_t column) {
                   : product_tile<Format, 1, Vectors>)(p, in, row, done - row, column);
     done = row + height;
   }
+}
+
+/// The right side of a product in fp32.
+struct RightSide {
+  const float* words;
+  size_t stride;  ///< For Product::b_stride.
+};
+
+/// Packs the matrix into `room`, unless its rows are so close that a panel of them stays in the
+/// first cache as it lies.
+inline RightSide right_side(const Matrix& b, float* room) {
+  constexpr size_t kCache = 8192;
+  if (b.column_stride == 1 && b.columns % kLanes == 0 && b.depth * b.depth_stride <= kCache)
+    return {b.source, b.depth_stride};
+  pack(b, Precision::Fp32, room);
+  return {room, 0};
 }
 
 inline void product(const Product& p) {
