@@ -18,10 +18,10 @@ hunch_use_headers(highway HEADER hwy/base.h MATCHING "define HWY_MINOR ([3-9]|[1
 hunch_use_headers(indicators HEADER indicators/progress_bar.hpp MATCHING "class ProgressBar" INCLUDE include
   URL https://github.com/p-ranav/indicators/archive/v2.3.tar.gz
   SHA256 70da7a693ff7a6a283850ab6d62acf628eea17d386488af8918576d0760aef7b)
-hunch_use_headers(json HEADER nlohmann/json.hpp MATCHING "version 3[.]1[1-9]" INCLUDE include
+hunch_use_headers(json HEADER nlohmann/json.hpp MATCHING "version 3[.]1[2-9]" INCLUDE include
   URL https://github.com/nlohmann/json/archive/v3.12.0.tar.gz
   SHA256 4b92eb0c06d10683f7447ce9406cb97cd4b453be18d7279320f7b2f025c10187)
-hunch_use_headers(phmap HEADER parallel_hashmap/phmap_config.h MATCHING "define PHMAP_VERSION_MAJOR [12]" INCLUDE .
+hunch_use_headers(phmap HEADER parallel_hashmap/phmap_config.h MATCHING "define PHMAP_VERSION_MAJOR 2" INCLUDE .
   URL https://github.com/greg7mdp/parallel-hashmap/archive/v2.0.0.tar.gz
   SHA256 4f462f51a3468166ea4cf87c80e001dc1999093264cf55cbda3492ca39a7730b)
 hunch_use_headers(toml HEADER toml++/impl/version.h MATCHING "define TOML_LIB_MINOR [3-9]" INCLUDE include

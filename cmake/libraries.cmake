@@ -6,12 +6,21 @@ include(FetchContent)
 # Sets `variable` to the folder of the source. The library's own build is never run.
 function(hunch_fetch name url checksum variable)
   string(TOUPPER "FETCHCONTENT_SOURCE_DIR_HUNCH_${name}" override)
-  if(NOT ${override} AND NOT EXISTS "${FETCHCONTENT_BASE_DIR}/hunch_${name}-src")
-    message(NOTICE "Fetching ${name}, which is missing or too old here. Without a network, install "
-                   "it and name its prefix in CMAKE_PREFIX_PATH: see docs/installing.md.")
+  set(archive "${FETCHCONTENT_BASE_DIR}/hunch_${name}-${checksum}")
+  # FetchContent's own download would try again for over a minute where there is no network.
+  if(NOT ${override} AND NOT EXISTS "${archive}")
+    message(STATUS "Fetching ${url}")
+    file(DOWNLOAD "${url}" "${archive}.part" STATUS status INACTIVITY_TIMEOUT 30 TLS_VERIFY ON)
+    list(POP_FRONT status code reason)
+    if(code)
+      message(FATAL_ERROR "The library ${name} is missing or too old here, and ${url} cannot be "
+                          "fetched: ${reason}. Install it, and name its prefix in CMAKE_PREFIX_PATH. "
+                          "docs/installing.md lists them all.")
+    endif()
+    file(RENAME "${archive}.part" "${archive}")
   endif()
-  FetchContent_Declare(hunch_${name} URL "${url}" URL_HASH SHA256=${checksum} INACTIVITY_TIMEOUT 30
-                       SOURCE_SUBDIR none)
+  FetchContent_Declare(hunch_${name} URL "${archive}" URL_HASH SHA256=${checksum}
+                       DOWNLOAD_NAME archive.tar SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(hunch_${name})
   set(${variable} "${hunch_${name}_SOURCE_DIR}" PARENT_SCOPE)
 endfunction()

@@ -77,8 +77,11 @@ export async function needsStockfish(server: Server): Promise<void> {
   test.skip(!judge.engine && !process.env.HUNCH_TEST_NO_SKIPS, "needs Stockfish");
 }
 
-export const tab = (page: Page, name: string) =>
-  page.getByRole("navigation").getByRole("link", { name }).click();
+export async function tab(page: Page, name: string): Promise<void> {
+  const link = page.getByRole("navigation").getByRole("link", { name });
+  await link.click();
+  await expect(link).toHaveAttribute("aria-current", "page");
+}
 
 /** The text of the file that a button gives. */
 export async function downloaded(page: Page, name: string): Promise<string> {

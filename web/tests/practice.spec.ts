@@ -113,6 +113,7 @@ const bobs = (name: string, text: string) => `[White "Bob"]\n[Black "${name}"]\n
 test("a repertoire shows its gaps and where games left it, and is drilled", async ({ page }) => {
   await stopReviews(page);
   await paste(page, bobs("Ann", "1. e4 e5 2. Bc4 Nf6") + bobs("Cy", "1. e4 e6 2. d4") + dated(1));
+  await expect(page.getByText("Added 3 games")).toBeVisible();
   await tab(page, "Practice");
   await upload(page, "Choose a file", "1. e4 e5 2. Ke3");
   await expect(page.getByRole("alert")).toContainText("Ke3");

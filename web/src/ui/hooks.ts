@@ -132,7 +132,8 @@ export function useAction(cause?: unknown) {
 /** Keys that work anywhere, except while something is being typed or chosen. */
 export function useKeys(actions: Record<string, () => void>): void {
   const latest = useLatest(actions);
-  useEffect(() => {
+  // Before the next paint, or a key that is pressed at once would be missed.
+  useLayoutEffect(() => {
     const press = (event: KeyboardEvent) => {
       const field =
         event.target instanceof Element && event.target.closest("input,textarea,select");
