@@ -43,7 +43,8 @@ def _games(rows: Iterator[Row]) -> Iterator[str]:
 
 def _puzzles(rows: Iterator[Row]) -> Iterator[str]:
     cells = ([row.get(name) for name in PUZZLE_COLUMNS] for row in rows)
-    for values in itertools.chain([PUZZLE_COLUMNS], cells):
+    header: list[Any] = list(PUZZLE_COLUMNS)
+    for values in itertools.chain([header], cells):
         line = io.StringIO()
         words = (" ".join(value) if isinstance(value, list) else value for value in values)
         csv.writer(line, lineterminator="\n").writerow(words)
@@ -90,6 +91,8 @@ def to_text(paths: Iterable[Text]) -> Iterator[str]:
             if needed <= set(names):
                 return layout
         raise Error(f"{path} holds neither games, puzzles nor evaluations; its columns are {names}")
+
+    path: Path | None = None
 
     def rows() -> Iterator[Row]:
         nonlocal path

@@ -70,7 +70,8 @@ class Observer {
                             : std::make_shared<const GameRecord>(moment.record);
     held_.push_back(
         {number, record, moment.ply, moment.game, moment.context, measurement_.ask(moment)});
-    if ((plies_held_ += moment.ply) > kMostPliesHeld) observe_held();
+    plies_held_ += moment.ply;
+    if (plies_held_ > kMostPliesHeld) observe_held();
   }
 
   void predict_held() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 
 #include "chess/notation.h"
 #include "review/insight_json.h"
@@ -102,7 +103,7 @@ class Flow {
     for (; index != repertoire_.root(); index = arrivals_[index].from)
       moves.push_back(arrivals_[index].move);
     Game game(nodes_[index].position);
-    std::for_each(moves.rbegin(), moves.rend(), [&](Move move) { game.play(move); });
+    for (const Move move : std::views::reverse(moves)) game.play(move);
     return game;
   }
 

@@ -31,7 +31,8 @@ class OutsidePredictor : public Predictor {
     if (!failure_.empty()) throw Error(failure_);
     // A program may stop reading until its answers have been read. If it has exited, the reading
     // tells.
-    const auto writing = std::async(std::launch::async, [&] { process_.write_line(lines); });
+    [[maybe_unused]] const auto writing =
+        std::async(std::launch::async, [&] { process_.write_line(lines); });
     for (size_t i = 0; i < queries.size(); ++i) {
       const Position& position = queries[i].game->position();
       try {

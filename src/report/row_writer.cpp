@@ -9,7 +9,7 @@ namespace hunch {
 namespace {
 
 std::string csv_cell(const Json& value) {
-  const std::string plain = to_text(value);
+  std::string plain = to_text(value);
   // So is NaN written.
   if (plain == "null") return "";
   if (value.is_number() || value.is_boolean()) return plain;

@@ -17,7 +17,7 @@ class EngineJudge : public Judge {
     const uint64_t key = search.key();
     if (auto known = answers_.find(key)) return known;
     auto found = pool_.best_line(search.game, search.limit(nodes_), search.nodes(nodes_));
-    const ScoredLine line = {on_lichess_scale(found.score, name()), std::move(found.moves)};
+    ScoredLine line = {on_lichess_scale(found.score, name()), std::move(found.moves)};
     answers_.add(key, line);
     return line;
   }

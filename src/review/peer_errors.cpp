@@ -42,6 +42,7 @@ std::optional<PeerErrors> find_peer_errors(const Insight& before, const Verdict&
   if (judge_move(best.score, {-1, true}, true) == Judgement::None) return errors;
 
   std::vector<DrawnMove> moves;
+  moves.reserve(before.habits->worth_showing.size() + 1);
   for (const Move move : before.habits->worth_showing)
     moves.push_back({move, before.habits->of(move).p_calibrated});
   if (const auto rare = draw_rare_move(*before.habits)) moves.push_back(*rare);

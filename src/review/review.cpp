@@ -38,7 +38,7 @@ std::vector<std::optional<Score>> scores_in(const PgnGame& game) {
   for (size_t ply = 0; ply < game.moves.size(); ++ply) {
     turn = ~turn;
     const auto& eval = game.moves[ply].eval;
-    if (eval && !(eval->mate && eval->value == 0))
+    if (eval && (!eval->mate || eval->value != 0))
       scores[ply + 1] = Score{turn == White ? eval->value : -eval->value, eval->mate};
   }
   return scores;

@@ -46,6 +46,7 @@ Json Service::difficulty(const Json& request, const ForEach& for_each) const {
   return with_id_of(request, std::move(answer));
 }
 
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): the server calls them all alike.
 Json Service::insights(const Json& request) const {
   check_request(request, std::array<std::string_view, 1>{"games"});
   return compare_with_peers(request.value("games", Json()));

@@ -135,7 +135,7 @@ std::string title(const Json& review) {
 std::string opening_text(const Json& review) {
   const Json& opening = review["opening"];
   if (opening.is_null()) return "";
-  const std::string name = fmt::format("{} ({}).", plain(opening["name"]), plain(opening["eco"]));
+  std::string name = fmt::format("{} ({}).", plain(opening["name"]), plain(opening["eco"]));
   const size_t plies = opening["book_plies"];
   if (plies == review["moves"].size()) return name;
   return fmt::format("{} The game left the book with {}.", name,

@@ -41,6 +41,33 @@ struct TileOperands {
   size_t b_stride = 0;  ///< As in Product.
 };
 
+/// In a tile one vector wide, each product would need a load of its own, and AVX-512 does only half
+/// as many of those. So this loads two words of a row at once, for the words that come in pairs.
+template <size_t Rows>
+HWY_INLINE void multiply_narrow_tile(TileOperands& in, size_t b_step, Tile<Rows, 1>& sums) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  Tile<Rows, 2> halves;
+  unrolled<Rows>([&](size_t r) HUNCH_INLINE_LAMBDA { halves[r][0] = halves[r][1] = splat(0); });
+  for (size_t pairs = in.words / 2; pairs > 0; --pairs, in.a += 2, in.b += 2 * b_step) {
+    const Vec lower = hn::InterleaveWholeLower(kTag, load(in.b), load(in.b + b_step));
+    const Vec upper = hn::InterleaveWholeUpper(kTag, load(in.b), load(in.b + b_step));
+    unrolled<Rows>([&](size_t r) HUNCH_INLINE_LAMBDA {
+      double both = 0;
+      hwy::CopyBytes<sizeof both>(in.a + r * in.a_stride, &both);
+      const Vec x = hn::BitCast(kTag, hn::Set(hn::Repartition<double, Tag>(), both));
+      halves[r][0] = hn::MulAdd(x, lower, halves[r][0]);
+      halves[r][1] = hn::MulAdd(x, upper, halves[r][1]);
+    });
+  }
+  unrolled<Rows>([&](size_t r) HUNCH_INLINE_LAMBDA {
+    sums[r][0] = hn::Add(hn::ConcatEven(kTag, halves[r][1], halves[r][0]),
+                         hn::ConcatOdd(kTag, halves[r][1], halves[r][0]));
+  });
+#else
+  static_cast<void>(in), static_cast<void>(b_step), static_cast<void>(sums);
+#endif
+}
+
 template <class Format, size_t Rows, size_t Vectors, bool Prefetches = false>
 HWY_INLINE void multiply_tile(TileOperands in, Tile<Rows, Vectors>& tile) {
   Registers<Registers<typename Format::Sum, Vectors>, Rows> sums;
@@ -52,6 +79,9 @@ HWY_INLINE void multiply_tile(TileOperands in, Tile<Rows, Vectors>& tile) {
   const float* const end = in.b + in.words * b_step;
   // Or the loop below would get a way round it, which costs registers.
   HWY_ASSUME(in.b != end);
+  if constexpr (kAvx512 && Vectors == 1 && Rows >= 8 && Format::kPrecision == Precision::Fp32) {
+    if (in.a_word_stride == 1) multiply_narrow_tile<Rows>(in, b_step, sums);
+  }
   if constexpr (Format::kInPairs) {
     for (size_t pairs = in.words / 2; pairs > 0; --pairs) {
       Registers<Vec, 2 * Vectors> weights;
