@@ -47,6 +47,25 @@ class Kernel : public testing::TestWithParam<const Kernels*> {
   Random random{6};
 };
 
+TEST_P(Kernel, ARowOfAProductDoesNotDependOnHowManyThereAre) {
+  constexpr size_t kRows = 29;
+  constexpr size_t kDepth = 37;
+  for (const size_t columns : kWidths) {
+    const Floats a = noise(kRows * kDepth);
+    const Floats b = noise(kDepth * columns);
+    Floats packed(packed_size(kDepth, columns));
+    kernels.pack({b.data(), kDepth, columns, columns, 1}, Precision::Fp32, packed.data());
+    const auto first_row_of = [&](size_t rows) {
+      Floats out(rows * columns);
+      kernels.product(
+          {a.data(), kDepth, packed.data(), rows, kDepth, columns, out.data(), columns});
+      out.resize(columns);
+      return out;
+    };
+    for (size_t rows = 2; rows <= kRows; ++rows) EXPECT_EQ(first_row_of(rows), first_row_of(1));
+  }
+}
+
 TEST_P(Kernel, Product) {
   for (const size_t rows : {1, 2, 5, 6, 15, 29}) {
     for (const size_t columns : kWidths) {

@@ -79,7 +79,7 @@ HWY_INLINE void multiply_tile(TileOperands in, Tile<Rows, Vectors>& tile) {
   const float* const end = in.b + in.words * b_step;
   // Or the loop below would get a way round it, which costs registers.
   HWY_ASSUME(in.b != end);
-  if constexpr (kAvx512 && Vectors == 1 && Rows >= 8 && Format::kPrecision == Precision::Fp32) {
+  if constexpr (kAvx512 && Vectors == 1 && Format::kPrecision == Precision::Fp32) {
     if (in.a_word_stride == 1) multiply_narrow_tile<Rows>(in, b_step, sums);
   }
   if constexpr (Format::kInPairs) {
