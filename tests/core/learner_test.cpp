@@ -153,6 +153,19 @@ TEST_F(Learning, MirroringMovesTheTargetWithTheBoard) {
   EXPECT_EQ(played_squares(false), pawn_push_on(1));
 }
 
+TEST_F(Learning, MirroringMovesTheLaterMovesToo) {
+  const char* game = "[FEN \"7k/8/8/8/8/8/1P6/K7 w - - 0 1\"]\n1. b4 Kg8 2. Kb1 *\n";
+  config.data.paths = {folder.write("ending.pgn", game).string()};
+  data.emplace(config.data, folder / "ending", 1);
+  config.data.mirror = 1;
+  config.model = spec_with({"plan_moves=1"}, config.model);
+  const Examples examples = load(0, 3, true)[0];
+  const std::vector<float>& planned = column(examples, "target.plan").floats;
+  ASSERT_EQ(std::ranges::count(planned, 1.0F), 1);
+  const size_t row = std::ranges::find(planned, 1.0F) - planned.begin();
+  EXPECT_EQ(column(examples, "move_to").ints[row] % 64, square_at(6, 0));
+}
+
 TEST_F(Learning, BulletCanKeepItsTimeControl) {
   const auto globals_of = [&](const std::string& control, bool training) {
     config.data.paths = {

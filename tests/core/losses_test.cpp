@@ -88,6 +88,7 @@ class LossRun : public LossTrial {
 
   static ModelSpec spec_for(const std::string& policy) {
     const std::vector<ModelSpec> specs = specs_with_every_loss();
+    if (policy == "foresight") return specs[1];
     return *std::ranges::find(specs, policy, &ModelSpec::policy);
   }
 
@@ -204,6 +205,43 @@ TEST(Loss, InAllIsTheWeightedSum) {
   const double ramped = result[0] / 3 + result[1] + 2 * result[2] / 3 + result[3];
   run.expect_total(0.7 * run.hard_policy_loss() + 0.3 * ramped + 0.4 * time_surprise(run) +
                    2 * direct_value_loss(run) + 5 * engine_head_loss(run));
+}
+
+TEST(Loss, OfThePlanIsOfTheLaterMovesThatAreLegalNow) {
+  const LossRun run(
+      "foresight",
+      {{"policy_weight", 0}, {"result_weight", 0}, {"reply_weight", 0}, {"plan_weight", 3}});
+  // At the start, 2. Nf3 is legal already and 3. Bb5 is not. Black has no move after 2... Nc6.
+  const double surprise = -run.row("plan", run.row_of(0, run.move(0, "Nf3")))[0];
+  run.expect_loss("plan", surprise, 1);
+  run.expect_total(3 * surprise);
+}
+
+TEST(Loss, OfTheReplyIsOneForEachOfItsSquares) {
+  const LossRun run(
+      "foresight",
+      {{"policy_weight", 0}, {"result_weight", 0}, {"plan_weight", 0}, {"reply_weight", 3}});
+  const std::vector<float>& matrix = run.weights.at("policy.reply.weight").values;
+  const std::vector<float>& bias = run.weights.at("policy.reply.bias").values;
+  const auto surprise = [&](int position, size_t slot, Square square) {
+    const auto move = run.row("reply.moves", run.row_of(position, run.moves_to_learn()[position]));
+    std::vector<double> logits(64);
+    for (size_t each = 0; each < logits.size(); ++each) {
+      const auto token = run.row("reply.squares", size_t{64} * position + each);
+      for (size_t i = 0; i < token.size(); ++i) {
+        const size_t row = slot * token.size() + i;
+        const double query = std::inner_product(move.begin(), move.end(),
+                                                &matrix[row * move.size()], double{bias[row]});
+        logits[each] += query * token[i] / 4;
+      }
+    }
+    return LossRun::cross_entropy(logits, square);
+  };
+  // 1. e4 is answered by e7e5. Black sees 3. Bb5 as f8b4. A label has no reply.
+  const double sum =
+      surprise(0, 0, 52) + surprise(0, 1, 36) + surprise(1, 0, 61) + surprise(1, 1, 25);
+  run.expect_loss("reply", sum, 4);
+  run.expect_total(3 * sum);
 }
 
 TEST(Loss, OfChessbooksLaterPliesHalvesWithEach) {

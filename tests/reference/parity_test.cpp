@@ -88,7 +88,8 @@ TEST(Parity, EachSwitchOnItsOwn) {
                              "ffn_multiple=64",    "value_head=true",       "action_values=direct",
                              "action_values=bins", "biases=true",           "trunk=resnet",
                              "trunk=vit",          "trunk=mamba",           "side_heads=['legal']",
-                             "trunk=pieces",       "time_width=4"}) {
+                             "trunk=pieces",       "time_width=4",          "plan_moves=2",
+                             "reply_head=true"}) {
     SCOPED_TRACE(change);
     const ModelSpec spec = spec_with({change}, plain);
     EXPECT_NE(size(spec), size(plain));

@@ -84,10 +84,9 @@ Value future_head(Graph& graph, const ModelSpec& spec, HeadInput input) {
 /// Each later ply counts half as much as the one before it.
 Loss future_loss(Losses& losses, Value logits) {
   Loss loss = class_loss(losses, "future", logits, [](const TrainingPosition& position, int slot) {
-    const GameRecord& record = position.record;
-    const int later = position.ply + 1 + slot;
-    if (position.label != nullptr || later >= record.info.plies) return kNoClass;
-    const Move move = record.moves[later].relative_to(record.mover(position.ply));
+    const auto later = position.later_move(1 + slot);
+    if (!later) return kNoClass;
+    const Move move = later->relative_to(position.record.mover(position.ply));
     return 64 * move.from() + move.to();
   });
   const int plies = future_plies(losses.spec());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "families/hunch/foresight.h"
 #include "families/hunch/piece_trunk.h"
 #include "families/hunch/tactical_encoder.h"
 #include "model/family.h"
@@ -16,6 +17,7 @@ Value score_by_network(Graph& graph, const ModelSpec& spec, MoveInput& input) {
   const MoveNetwork& network = input.network(graph, spec);
   const MoveLayer& moves = network.moves;
   const Value score = dense(graph, "policy.score", network.hidden, 1, Role::Logits, false);
+  add_foresight(graph, spec, input);
   // A weighted dot product between the two squares.
   const Value leaving = dense(graph, "policy.query", moves.from, spec.width);
   const Value arriving = dense(graph, "policy.key", moves.to, spec.width);
@@ -86,11 +88,14 @@ Loss engine_loss(Losses& losses, Value logits) {
   return {losses.graph().multiply(logistic_loss(losses.graph(), logits, chances), known), known};
 }
 
-const bool kHunch = add_family({.encoders = {{"tactical", make_tactical_encoder}},
-                                .trunks = {{kPieceTrunk, piece_trunk}},
-                                .policies = {{"moves", {"move_paths", score_by_network}}},
-                                .action_values = {{"direct", make_direct_values}},
-                                .heads = {{"engine", {engine_head, engine_loss}}}});
+const bool kHunch =
+    add_family({.settings = settings_of<ForesightSettings>(),
+                .loss_settings = settings_of<ForesightLossSettings>(),
+                .encoders = {{"tactical", make_tactical_encoder}},
+                .trunks = {{kPieceTrunk, piece_trunk}},
+                .policies = {{"moves", {"move_paths", score_by_network, {}, add_foresight_losses}}},
+                .action_values = {{"direct", make_direct_values}},
+                .heads = {{"engine", {engine_head, engine_loss}}}});
 
 }  // namespace
 }  // namespace hunch

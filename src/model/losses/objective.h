@@ -29,8 +29,15 @@ struct TrainingPosition {
   std::optional<float> think_share;  ///< Of the clock, where the played move's time is known.
   int32_t row;                       ///< Among the batch's positions.
   int32_t first_move;                ///< Where its moves start in the batch's list of them.
+  bool mirrored = false;             ///< Whether `game` and the moves are, unlike the record.
 
   int32_t row_of(Move legal) const { return first_move + moves.index_of(legal); }
+
+  /// What was played this many plies after the played move, on the board as `game` has it.
+  std::optional<Move> later_move(int plies) const {
+    if (label != nullptr || ply + plies >= record.info.plies) return std::nullopt;
+    return mirrored ? record.moves[ply + plies].mirrored() : record.moves[ply + plies];
+  }
 };
 
 /// An input of the losses.

@@ -111,7 +111,9 @@ void Loader::append(const GameRecord& record, Sampler::Drawn drawn, uint64_t num
   std::optional<Move> target = label == nullptr ? record.moves[ply] : move_to_learn(*label);
   check_moves(game.position(), target, label);
   Label image;
-  if (training_ && config_.data.mirror > 0 && random.chance(config_.data.mirror) && mirror(game)) {
+  const bool flipped =
+      training_ && config_.data.mirror > 0 && random.chance(config_.data.mirror) && mirror(game);
+  if (flipped) {
     if (target) target = target->mirrored();
     if (label != nullptr) label = &(image = mirrored(*label));
   }
@@ -123,17 +125,17 @@ void Loader::append(const GameRecord& record, Sampler::Drawn drawn, uint64_t num
   std::optional<float> share;
   if (const auto seconds = label == nullptr ? record.think_seconds(ply) : std::nullopt)
     share = think_share(spread_out(*seconds, random), context, record.context(ply));
-  const TrainingPosition position = {
-      .record = record,
-      .ply = ply,
-      .game = game,
-      .moves = moves,
-      .side = encoder_.point_of_view(game.position().turn()),
-      .label = label,
-      .move = target,
-      .think_share = share,
-      .row = static_cast<int32_t>(examples.batch.sizes.batch),
-      .first_move = static_cast<int32_t>(examples.batch.sizes.moves)};
+  const TrainingPosition position = {.record = record,
+                                     .ply = ply,
+                                     .game = game,
+                                     .moves = moves,
+                                     .side = encoder_.point_of_view(game.position().turn()),
+                                     .label = label,
+                                     .move = target,
+                                     .think_share = share,
+                                     .row = static_cast<int32_t>(examples.batch.sizes.batch),
+                                     .first_move = static_cast<int32_t>(examples.batch.sizes.moves),
+                                     .mirrored = flipped};
   for (size_t i = 0; i < targets.size(); ++i) objective_.targets[i].append(position, targets[i]);
 
   examples.first_move.push_back(position.first_move);
