@@ -21,7 +21,7 @@ mypy --strict --python-version 3.12 --cache-dir build/mypy --no-error-summary py
 mypy --strict --python-version 3.12 --cache-dir build/mypy --no-error-summary --ignore-missing-imports \
   --allow-subclassing-any tools/gpu_kit
 shellcheck run .ci/run tools/*.sh tools/stockfish packaging/*.sh examples/*.slurm
-actionlint
+actionlint .github/workflows/*.yml
 npm run --prefix web --silent lint
 
 cmake --preset lint --log-level=ERROR >/dev/null
