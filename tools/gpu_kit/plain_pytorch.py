@@ -70,6 +70,7 @@ class Network(torch.nn.Module):
         super().__init__()
         described = json.loads((folder / "network.json").read_text())
         self.nodes: list[Node] = described["nodes"][: described["loss"] + 1]
+        self.last_use = {i: at for at, node in enumerate(self.nodes) for i in node["inputs"]}
         self.positions: int = described["positions"]
         self.device, self.dtype = device, DTYPES[precision]
         self.weights = torch.nn.ParameterDict()
@@ -108,7 +109,6 @@ class Network(torch.nn.Module):
         """The mean loss of the one micro-batch."""
         values = {key: x.to(self.device, non_blocking=True) for key, x in self.inputs.items()}
         values |= {int(key): weight for key, weight in self.weights.items()}
-        last_use = {i: number for number, node in enumerate(self.nodes) for i in node["inputs"]}
         rounds = self.dtype != torch.float32
         with torch.autocast(self.device.type, self.dtype if rounds else None, rounds):
             for number, node in enumerate(self.nodes):
@@ -116,7 +116,7 @@ class Network(torch.nn.Module):
                     continue
                 result = self.apply_node(node, [values[i] for i in node["inputs"]])
                 values[number] = result.reshape(node["shape"])
-                for done in {i for i in node["inputs"] if last_use[i] == number}:
+                for done in {i for i in node["inputs"] if self.last_use[i] == number}:
                     del values[done]
         return values[len(self.nodes) - 1].sum() / self.positions
 

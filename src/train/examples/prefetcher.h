@@ -22,8 +22,6 @@ class Prefetcher {
   Prefetcher(Load load, ThreadPool& pool);
   Prefetcher(const Prefetcher&) = delete;
 
-  size_t steps_at_once() const { return pools_.size(); }
-
   /// Starts on as many further steps as there are threads free for.
   void fill();
 
