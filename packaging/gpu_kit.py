@@ -14,7 +14,7 @@ import notices
 ROOT = Path(__file__).resolve().parents[1]
 KIT = ROOT / "build/hunch-gpu-kit"
 SOURCES = """CHANGELOG.md CMakeLists.txt LICENSE README.md cmake docs include models openings
-    presets pyproject.toml python src tests/device tests/kernel_check.cpp tests/samples
+    presets pyproject.toml python recipes src tests/device tests/kernel_check.cpp tests/samples
     web/dist""".split()
 HEADERS = """CLI bzlib.h fmt httplib.h hwy indicators nlohmann parallel_hashmap toml++ xxhash.h
     zconf.h zlib.h zstd.h zstd_errors.h""".split()

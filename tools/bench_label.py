@@ -25,7 +25,8 @@ COMPARISONS = [
     ("--all-moves", "--all-moves"),
     ("--depth 6", "--depth 6"),
     ("--top 3 --depth 6", "--top 3 --depth 6"),
-    ("--top 3 --depth 6", "--top 3 --nodes 800"),
+    ("--top 3 --depth 6", "--top 3 --depth 5"),
+    ("--top 3 --depth 6", "--top 3 --depth 4"),
 ]
 
 

@@ -210,24 +210,24 @@ TEST(Loss, InAllIsTheWeightedSum) {
 TEST(Loss, OfThePlanIsOfTheLaterMovesThatAreLegalNow) {
   const LossRun run(
       "foresight",
-      {{"policy_weight", 0}, {"result_weight", 0}, {"reply_weight", 0}, {"plan_weight", 3}});
+      {{"policy_weight", 0}, {"result_weight", 0}, {"line_weight", 0}, {"plan_weight", 3}});
   // At the start, 2. Nf3 is legal already and 3. Bb5 is not. Black has no move after 2... Nc6.
   const double surprise = -run.row("plan", run.row_of(0, run.move(0, "Nf3")))[0];
   run.expect_loss("plan", surprise, 1);
   run.expect_total(3 * surprise);
 }
 
-TEST(Loss, OfTheReplyIsOneForEachOfItsSquares) {
+TEST(Loss, OfTheLineIsOneForEachOfItsSquares) {
   const LossRun run(
       "foresight",
-      {{"policy_weight", 0}, {"result_weight", 0}, {"plan_weight", 0}, {"reply_weight", 3}});
-  const std::vector<float>& matrix = run.weights.at("policy.reply.weight").values;
-  const std::vector<float>& bias = run.weights.at("policy.reply.bias").values;
+      {{"policy_weight", 0}, {"result_weight", 0}, {"plan_weight", 0}, {"line_weight", 3}});
+  const std::vector<float>& matrix = run.weights.at("policy.line.weight").values;
+  const std::vector<float>& bias = run.weights.at("policy.line.bias").values;
   const auto surprise = [&](int position, size_t slot, Square square) {
-    const auto move = run.row("reply.moves", run.row_of(position, run.moves_to_learn()[position]));
+    const auto move = run.row("line.moves", run.row_of(position, run.moves_to_learn()[position]));
     std::vector<double> logits(64);
     for (size_t each = 0; each < logits.size(); ++each) {
-      const auto token = run.row("reply.squares", size_t{64} * position + each);
+      const auto token = run.row("line.squares", size_t{64} * position + each);
       for (size_t i = 0; i < token.size(); ++i) {
         const size_t row = slot * token.size() + i;
         const double query = std::inner_product(move.begin(), move.end(),
@@ -237,11 +237,13 @@ TEST(Loss, OfTheReplyIsOneForEachOfItsSquares) {
     }
     return LossRun::cross_entropy(logits, square);
   };
-  // 1. e4 is answered by e7e5. Black sees 3. Bb5 as f8b4. A label has no reply.
-  const double sum =
+  // 1. e4 is followed by e7e5 and g1f3. Black sees 3. Bb5 as f8b4, and the game ends there. A
+  // label has no line.
+  const double replies =
       surprise(0, 0, 52) + surprise(0, 1, 36) + surprise(1, 0, 61) + surprise(1, 1, 25);
-  run.expect_loss("reply", sum, 4);
-  run.expect_total(3 * sum);
+  const double later = surprise(0, 2, 6) + surprise(0, 3, 21);
+  run.expect_loss("line", replies + later, 6);
+  run.expect_total(3 * (replies + 0.7 * later));
 }
 
 TEST(Loss, OfChessbooksLaterPliesHalvesWithEach) {

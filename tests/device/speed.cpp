@@ -82,9 +82,7 @@ Json time_steps(const std::string& preset, std::span<const std::string> assignme
                 const fs::path& folder) {
   constexpr double kSeconds = 4;
   keep_freed_memory();
-  Json settings = load_preset(preset);
-  for (const std::string& assignment : assignments) apply_assignment(settings, assignment);
-  const RunConfig config = resolve_config(settings);
+  const RunConfig config = resolve_config(preset_with(preset, assignments));
   const TrainConfig& train = config.train;
   const TrainingData data(config.data, folder / "data", thread_count());
   const auto encoder = make_encoder(config.model);

@@ -89,7 +89,7 @@ TEST(Parity, EachSwitchOnItsOwn) {
                              "action_values=bins", "biases=true",           "trunk=resnet",
                              "trunk=vit",          "trunk=mamba",           "side_heads=['legal']",
                              "trunk=pieces",       "time_width=4",          "plan_moves=2",
-                             "reply_head=true"}) {
+                             "line_plies=2"}) {
     SCOPED_TRACE(change);
     const ModelSpec spec = spec_with({change}, plain);
     EXPECT_NE(size(spec), size(plain));

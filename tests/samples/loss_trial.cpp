@@ -11,7 +11,7 @@ std::vector<ModelSpec> specs_with_every_loss() {
   const ModelSpec tokens = spec_with({"square_bias=false", "result_head=false"}, small);
   return {
       spec_with({"time_head=true", "action_values=direct", "side_heads=engine"}, small),
-      spec_with({"plan_moves=2", "reply_head=true"}, small),
+      spec_with({"plan_moves=2", "line_plies=2"}, small),
       spec_with({"encoder=chessbook", "policy=squares", "future_plies=3"}, small),
       spec_with({"encoder=board", "policy=from_to"}, tokens),
       spec_with({"encoder=board", "policy=pooled", "value_head=true"}, tokens),

@@ -135,16 +135,18 @@ class Labeller {
   Json describe_job(const Inputs& inputs) const {
     Json labels = write_settings(settings_);
     labels["shard"] = job_.shard;
-    // A journal is resumed only if it has this very text, and those of version 1 have no such key.
+    // A journal is resumed only if it has this very text, and those of version 1 lack these keys.
     Json sample = write_settings(choice_.sample);
     if (choice_.sample.band_width == 0) sample.erase("band_width");
+    Json filter = write_settings(choice_.filter);
+    if (choice_.filter.min_base == 0) filter.erase("min_base");
     return {{"sources", inputs.source_names()},
             {"labelling",
              {{"engine", report_.engine},
               {"labels", labels},
               {"part", choice_.part},
               {"sample", sample},
-              {"filter", write_settings(choice_.filter)}}},
+              {"filter", filter}}},
             {"positions", to_hex(fingerprint_)}};
   }
 

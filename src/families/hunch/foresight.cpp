@@ -7,9 +7,9 @@ namespace {
 
 /// [moves, plan_moves]: for each later turn, the log-probability that it is this move.
 constexpr std::string_view kPlanOutput = "plan";
-/// What the reply is worked out from, once a target says which move was played.
-constexpr std::string_view kMoveLayerOutput = "reply.moves";
-constexpr std::string_view kSquaresOutput = "reply.squares";
+/// What the line is worked out from, once a target says which move was played.
+constexpr std::string_view kMoveLayerOutput = "line.moves";
+constexpr std::string_view kSquaresOutput = "line.squares";
 
 /// Which of the legal moves the mover plays `turn` turns after the next. Negative if it is none.
 int planned_move(const TrainingPosition& position, int turn) {
@@ -33,30 +33,45 @@ Loss plan_loss(Losses& losses, int turns) {
           .weight = losses.settings().parts.get<ForesightLossSettings>().plan_weight};
 }
 
-/// For each row of `moves`, a query for the square that the reply leaves and one for where it goes.
-Value reply_queries(Graph& graph, const ModelSpec& spec, Value moves) {
-  return dense(graph, "policy.reply", moves, int64_t{2} * spec.width, Role::Residual);
+/// Each ply of the line counts this much of the one before it.
+constexpr float kFading = 0.7F;
+
+/// Two for each ply of the line: the square that its move leaves, and where it goes.
+int line_slots(const ModelSpec& spec) { return 2 * spec.parts.get<ForesightSettings>().line_plies; }
+
+/// For each row of `moves`, a query for each of the line's slots.
+Value line_queries(Graph& graph, const ModelSpec& spec, Value moves) {
+  return dense(graph, "policy.line", moves, int64_t{line_slots(spec)} * spec.width, Role::Logits);
 }
 
-Loss reply_loss(Losses& losses) {
+int square_in_line(const TrainingPosition& position, int slot) {
+  const auto move = position.later_move(1 + slot / 2);
+  if (!move) return kNoClass;
+  const Move seen = move->relative_to(position.side);
+  return slot % 2 == 0 ? seen.from() : seen.to();
+}
+
+Loss line_loss(Losses& losses) {
   Graph& graph = losses.graph();
+  const int slots = line_slots(losses.spec());
   const Value played = losses.rows(
-      "reply.row", {Axis::Batch}, [](const TrainingPosition& position, std::vector<int32_t>& out) {
+      "line.row", {Axis::Batch}, [](const TrainingPosition& position, std::vector<int32_t>& out) {
         out.push_back(position.move ? position.row_of(*position.move) : position.first_move);
       });
   const Value queries =
-      reply_queries(graph, losses.spec(), graph.gather(losses.output(kMoveLayerOutput), played));
-  const Value logits = graph.matmul(graph.reshape(queries, {Axis::Batch, 2, losses.spec().width}),
-                                    losses.output(kSquaresOutput), true);
+      line_queries(graph, losses.spec(), graph.gather(losses.output(kMoveLayerOutput), played));
+  const Value logits =
+      graph.matmul(graph.reshape(queries, {Axis::Batch, slots, losses.spec().width}),
+                   losses.output(kSquaresOutput), true);
   constexpr float kScale = 0.25F;
-  Loss loss = class_loss(losses, "reply", graph.scale(logits, kScale),
-                         [](const TrainingPosition& position, int slot) -> int {
-                           const auto reply = position.later_move(1);
-                           if (!reply) return kNoClass;
-                           const Move seen = reply->relative_to(position.side);
-                           return slot == 0 ? seen.from() : seen.to();
-                         });
-  loss.weight = losses.settings().parts.get<ForesightLossSettings>().reply_weight;
+  Loss loss = class_loss(losses, "line", graph.scale(logits, kScale), square_in_line);
+  loss.emphasis = losses.targets("line.emphasis", {Axis::Batch, slots},
+                                 [=](const TrainingPosition&, std::vector<float>& out) {
+                                   float emphasis = 1;
+                                   for (int slot = 0; slot < slots; slot += 2, emphasis *= kFading)
+                                     out.insert(out.end(), 2, emphasis);
+                                 });
+  loss.weight = losses.settings().parts.get<ForesightLossSettings>().line_weight;
   return loss;
 }
 
@@ -76,19 +91,19 @@ void add_foresight(Graph& graph, const ModelSpec& spec, MoveInput& input) {
     }
     graph.output(kPlanOutput, graph.concat(turns, 1), true);
   }
-  if (settings.reply_head) {
+  if (settings.line_plies > 0) {
     graph.output(kMoveLayerOutput, hidden, true);
     graph.output(kSquaresOutput, input.tokens, true);
     // A model's parameters are its network's, so the loss's layer is here too, on a single row.
-    graph.output("reply.first",
-                 reply_queries(graph, spec, graph.gather(hidden, graph.indices({0}, {1}))), true);
+    graph.output("line.first",
+                 line_queries(graph, spec, graph.gather(hidden, graph.indices({0}, {1}))), true);
   }
 }
 
 void add_foresight_losses(Losses& losses) {
   const auto settings = losses.spec().parts.get<ForesightSettings>();
   if (settings.plan_moves > 0) losses.add("plan", plan_loss(losses, settings.plan_moves));
-  if (settings.reply_head) losses.add("reply", reply_loss(losses));
+  if (settings.line_plies > 0) losses.add("line", line_loss(losses));
 }
 
 }  // namespace hunch

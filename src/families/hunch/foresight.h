@@ -9,22 +9,24 @@ namespace hunch {
 
 struct ForesightSettings {
   int plan_moves = 0;
-  bool reply_head = false;
+  int line_plies = 0;
 
   void fields(auto&& field) {
     field("plan_moves", plan_moves, "Later moves of the mover's to predict in training",
           Range{0, 8});
-    field("reply_head", reply_head, "Predict the reply to the played move in training");
+    field("line_plies", line_plies, "Plies after the played move to predict in training",
+          Range{0, 16});
   }
 };
 
 struct ForesightLossSettings {
   double plan_weight = 0.3;
-  double reply_weight = 0.2;
+  double line_weight = 0.2;
 
   void fields(auto&& field) {
     field("plan_weight", plan_weight, "Of each later move's loss");
-    field("reply_weight", reply_weight, "Of the loss of each of the reply's squares");
+    field("line_weight", line_weight,
+          "Of each square of the reply; each later ply has 0.7 of the last");
   }
 };
 
