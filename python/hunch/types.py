@@ -76,6 +76,7 @@ class Prediction(_Identity, _Sometimes):
 class Choice(_Identity):
     move: Move
     wait_seconds: float
+    runs_out_of_time: bool
     resigns: bool
     offers_draw: bool
     wdl: Wdl | None

@@ -163,16 +163,18 @@ class BotGame {
     PendingMove turn{};
     const Prediction prediction = parts_.predictor.predict(game, context);
     if (prediction.moves.empty()) return;
-    const Decision decision = player_.choose(game, context, prediction, parts_.sampling);
     const PlaySettings& play = parts_.config.play;
+    Sampling sampling = parts_.sampling;
+    sampling.loses_on_time = play.wait && play.lose_on_time;
+    const Decision decision = player_.choose(game, context, prediction, sampling);
     Context spendable;
     spendable.clock = state_->time_to_move() - play.reserve_seconds;
     turn.position.assign(game.moves().begin(), game.moves().end());
     turn.move = decision.move;
     turn.offers_draw = responder_->offers_draw(prediction);
-    turn.due =
-        play.wait ? std::min({decision.seconds - lag_, play.max_wait, longest_safe_wait(spendable)})
-                  : 0;
+    const double allowed = sampling.loses_on_time ? HUGE_VAL : longest_safe_wait(spendable);
+    turn.due = play.wait ? std::min({decision.seconds - lag_, play.max_wait, allowed}) : 0;
+    if (decision.runs_out_of_time) turn.due = decision.seconds + kSurelyLate;
     if (play.resign && may_resign(parts_.predictor, game) &&
         player_.resigns(game, context, prediction)) {
       responder_->resign();

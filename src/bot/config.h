@@ -15,6 +15,7 @@ struct PlaySettings {
   double max_wait = 60;
   double reserve_seconds = 3;
   bool resign = true;
+  bool lose_on_time = false;
   int takebacks = 3;
   double abort_seconds = 30;
   std::string greeting = "Hello {opponent}! I play {style}. Type !help for commands.";
@@ -26,6 +27,7 @@ struct PlaySettings {
     field("max_wait", max_wait, "The longest wait, in seconds");
     field("reserve_seconds", reserve_seconds, "Of the clock, kept back for lag and faults");
     field("resign", resign, "Resign as a person would");
+    field("lose_on_time", lose_on_time, "Run out of time as often as people do; it needs wait");
     field("takebacks", takebacks,
           "How many to allow in a casual game, if the account's preferences allow any");
     field("abort_seconds", abort_seconds, "How long to wait for the opponent's first move",

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "chess/exchange.h"
 #include "chess/movegen.h"
+#include "play/giving_up.h"
 
 namespace hunch {
 
@@ -30,27 +30,15 @@ Decision Player::choose(const Game& game, const Context& context, const Predicti
   const bool first = game.position().move_number() == 1 && count(game.position().occupied()) == 32;
   if (forced || first)
     seconds = std::min(seconds, std::lerp(0.3, forced ? 1.0 : 3.0, behaviour_.uniform()));
-  return {chosen.move, std::min(seconds, longest_safe_wait(context))};
+  if (!sampling.loses_on_time || !context.clock || first)
+    return {chosen.move, std::min(seconds, longest_safe_wait(context))};
+  if (behaviour_.chance(chance_to_run_out_of_time(context)))
+    return {chosen.move, *context.clock, true};
+  return {chosen.move, std::min(seconds, 0.9 * *context.clock)};
 }
 
 bool Player::resigns(const Game& game, const Context& context, const Prediction& prediction) {
-  const Position& position = game.position();
-  // The result head knows the ratings and the clocks, so it already allows for a swindle against a
-  // beginner. But a gap in rating alone can make it hopeless, so material must be lost as well.
-  const bool beaten =
-      prediction.wdl && prediction.wdl->expected_score() < 0.1 &&
-      material(position, ~position.turn()) - material(position, position.turn()) >= 4;
-  const bool may_flag_them = context.opponent_clock && *context.opponent_clock < 15;
-  if (!beaten || may_flag_them || has_mate_in_one(position)) return false;
-  // In the middle of an exchange the count of material means little.
-  const Exchanges exchanges(position);
-  if (std::ranges::any_of(prediction.moves, [&](const MovePrediction& move) {
-        return exchanges.of_move(move.move) >= 3;
-      }))
-    return false;
-  // Beginners mostly play on to mate, and strong players give up within a few moves.
-  return behaviour_.chance(
-      std::clamp((context.elo.value_or(kDefaultElo) - 700) / 4000.0, 0.02, 0.5));
+  return behaviour_.chance(chance_to_resign(game.position(), context, prediction));
 }
 
 bool accepts_draw(const Game& game, const Context& context, const Wdl& wdl) {

@@ -12,9 +12,14 @@ inline constexpr int kHighestElo = 2800;
 
 struct Decision {
   Move move;
-  /// How long to wait before playing it. Never enough to lose on time.
+  /// How long to wait before playing it. It leaves a reserve, unless the player may lose on time.
   double seconds = 0;
+  /// The wait is the whole clock, and the move comes too late.
+  bool runs_out_of_time = false;
 };
+
+/// Seconds past the end of its clock after which a move is refused, whatever is allowed for lag.
+inline constexpr double kSurelyLate = 2;
 
 /// Plays from predictions as a person would. Its only state is its random numbers, so takebacks and
 /// changes of model need no care.

@@ -45,6 +45,7 @@ PolicyReport report_policy(const std::optional<MovePolicy>& policy, const Sampli
       policy ? step_words(*policy) : std::vector<std::string>{"whatever the outside program does"};
   const double temperature = sampling.temperature_for(policy && policy->first_move);
   steps.push_back(choice_words(temperature, sampling.top_p, !steps.empty()));
+  if (sampling.loses_on_time) steps.emplace_back("may lose on time");
   const std::string summary = fmt::to_string(fmt::join(steps, "; "));
 
   Json json = {{"summary", summary}};
@@ -55,6 +56,7 @@ PolicyReport report_policy(const std::optional<MovePolicy>& policy, const Sampli
   }
   json["temperature"] = temperature;
   json["top_p"] = sampling.top_p;
+  if (sampling.loses_on_time) json["loses_on_time"] = true;
   return {summary, json};
 }
 

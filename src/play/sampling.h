@@ -14,6 +14,8 @@ struct Sampling {
   std::optional<double> temperature = {};
   /// Only the moves likeliest to be played, until together they reach this probability, are kept.
   double top_p = 1;
+  /// Short of time, a Player runs out of it as often as people do.
+  bool loses_on_time = false;
 
   /// Without a temperature, the policy decides whether to sample.
   double temperature_for(bool plays_first_move) const {

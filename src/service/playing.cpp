@@ -135,12 +135,14 @@ Json Service::predict(const Json& request) const {
 }
 
 Json Service::move(const Json& json) const {
-  const auto [game, context] = read_request(
-      json, max_plies,
-      {"model", "seed", "temperature", "top_p", "last_draw_offer", "searchmoves", "weights"});
+  const auto [game, context] =
+      read_request(json, max_plies,
+                   {"model", "seed", "temperature", "top_p", "loses_on_time", "last_draw_offer",
+                    "searchmoves", "weights"});
   const Predictor& model = model_for(json);
   const Sampling sampling{number_field(json, "temperature", {0, 100}),
-                          number_field(json, "top_p", {0, 1}).value_or(1)};
+                          number_field(json, "top_p", {0, 1}).value_or(1),
+                          flag_field(json, "loses_on_time").value_or(false)};
   const auto last_offer = whole_field(json, "last_draw_offer", {});
   const auto seed = whole_field(json, "seed", {});
   if (const auto outcome = game.outcome(false))
@@ -157,6 +159,7 @@ Json Service::move(const Json& json) const {
   Json written = write_prediction(game, chosen);
   Json answer = {{"move", std::move(written["moves"][0])},
                  {"wait_seconds", decision.seconds},
+                 {"runs_out_of_time", decision.runs_out_of_time},
                  {"resigns", may_resign(model, game) && player.resigns(game, context, prediction)},
                  {"offers_draw", offers_draw(game, prediction, last_offer)},
                  {"wdl", std::move(written["wdl"])}};

@@ -123,6 +123,8 @@ class Engine {
     options_.add_combo("Result", kOwnResultNames, static_cast<size_t>(result_),
                        [this](size_t result) { result_ = static_cast<OwnResult>(result); });
     options_.add_check("Wait", waits_, [this](bool on) { waits_ = on; });
+    options_.add_check("LoseOnTime", false,
+                       [this](bool on) { settings_.sampling.loses_on_time = on; });
     options_.add_spin("MaxWait", longest_wait_ms_, 0, 3'600'000,
                       [this](int ms) { longest_wait_ms_ = ms; });
     options_.add_spin("Move Overhead", overhead_ms_, 0, 60'000,
@@ -179,10 +181,11 @@ class Engine {
 
   /// The overhead is time that the move will take on its way, so it comes off every allowance.
   double wait_for(const Decision& decision, const GoCommand& command) const {
+    if (decision.runs_out_of_time) return decision.seconds + kSurelyLate;
     const double overhead = overhead_ms_ / 1000.0;
     Context spendable;
-    if (const auto& clock = command.clocks[game_->position().turn()])
-      spendable.clock = *clock - overhead;
+    const auto& clock = command.clocks[game_->position().turn()];
+    if (clock && !settings_.sampling.loses_on_time) spendable.clock = *clock - overhead;
     return std::min({decision.seconds, longest_wait_ms_ / 1000.0, longest_safe_wait(spendable),
                      0.9 * command.move_time.value_or(HUGE_VAL) - overhead});
   }

@@ -89,6 +89,16 @@ def test_it_takes_time_but_never_the_last_of_it(bots, server):
     assert min(slow.thinks) > 0.15
 
 
+def test_it_can_be_set_to_lose_on_time(bots, server):
+    bots.start("play.lose_on_time=true", flags=["--elo", 600])
+    # With no wait at all, only that setting can use up its clock.
+    game = server.start(
+        clock=(0.5, 0), longest=200, opponent=lambda board: next(iter(board.legal_moves))
+    )
+    bots.saved(game)
+    assert (game.status, game.winner) == ("outoftime", chess.BLACK)
+
+
 @pytest.mark.parametrize(
     "fault", ["drop", "close", "silence", "repeat", "old states", "old gameFull"]
 )

@@ -98,6 +98,15 @@ def test_move_samples_as_the_player_does(server):
     assert "checkmate" in server.refusal("move", {"moves": "f3 e5 g4 Qh4"})
 
 
+@pytest.mark.parametrize("allowed", [False, True])
+def test_it_runs_out_of_time_only_if_allowed(server, allowed):
+    request = {"moves": "e4 e5", "elo": 1000, "time_control": "60+0", "clock": 0.5}
+    request |= {"loses_on_time": True} if allowed else {}
+    answers = [server.ask("move", {**request, "seed": seed}) for seed in range(20)]
+    assert {answer["runs_out_of_time"] for answer in answers} == {False, allowed}
+    assert all(answer["runs_out_of_time"] == (answer["wait_seconds"] >= 0.5) for answer in answers)
+
+
 def test_it_resigns_and_takes_a_draw_when_lost(server):
     lost = {"fen": "4k3/pppp4/8/8/8/8/PPPP4/RQ2K2R w - - 0 30", "moves": "a3 a6 b3", "elo": 2200}
     assert any(server.ask("move", {**lost, "seed": seed})["resigns"] for seed in range(30))

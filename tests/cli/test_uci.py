@@ -221,6 +221,15 @@ def test_the_move_overhead_comes_off_a_wait(hunch):
     assert answer.index("bestmove") < answer.index("readyok")
 
 
+@pytest.mark.parametrize("allowed", ["false", "true"])
+def test_losing_on_time_is_an_option(hunch, allowed):
+    lines = [f"setoption name LoseOnTime value {allowed}", "setoption name Seed value 1"]
+    lines += ["position startpos moves e2e4 e7e5", *["go wtime 500 btime 60000"] * 20]
+    thinks = [line.split()[-1] for line in talk(hunch, *lines) if "string think" in line]
+    assert len(thinks) == 20
+    assert ("0.50" in thinks) == (allowed == "true")
+
+
 def test_each_line_has_the_score_of_its_own_move(hunch):
     board = chess.Board()
     for move in ["e4", "e5", "Qh5", "Nf6"]:

@@ -27,6 +27,26 @@ TEST(Player, NeverLosesOnTimeByWaiting) {
   EXPECT_EQ(player.choose(game, {.clock = 0}, slow_move(1), {}).seconds, 0);
 }
 
+TEST(Player, RunsOutOfTimeOnlyIfAllowedAndShortOfIt) {
+  const Game game = game_of("e4 e5");
+  const auto flags = [&](int elo, double clock, bool allowed) {
+    Player player(6);
+    int count = 0;
+    for (int i = 0; i < 1000; ++i) {
+      const Decision decision = player.choose(game, {elo, elo, TimeControl{60, 0}, clock, 20},
+                                              slow_move(clock), {.loses_on_time = allowed});
+      EXPECT_EQ(decision.runs_out_of_time, decision.seconds >= clock);
+      count += decision.runs_out_of_time ? 1 : 0;
+    }
+    return count;
+  };
+  // With a second left, people rated 1500 lose on time at a quarter of their turns.
+  EXPECT_NEAR(flags(1500, 1, true), 240, 45);
+  EXPECT_LT(flags(2500, 1, true), 90);
+  EXPECT_EQ(flags(1500, 1, false), 0);
+  EXPECT_EQ(flags(600, 30, true), 0);
+}
+
 TEST(Player, IsQuickWhenForcedAndOnTheFirstMove) {
   Player player(2);
   EXPECT_LE(player.choose(game_of("e4 f5 Qh5"), {.clock = 5000}, slow_move(5000), {}).seconds, 1);
@@ -62,7 +82,13 @@ TEST(Player, ResignsLostGamesOnly) {
   };
   const char* lost = "r2q2k1/pp3ppp/8/8/8/7P/PP3PP1/6K1 w - - 0 30";
   EXPECT_GT(resignations(lost, {2000, 2000}), 40);
-  EXPECT_LT(resignations(lost, {800, 800}), 20);
+  EXPECT_LT(resignations(lost, {1200, 1200}), resignations(lost, {2000, 2000}));
+  const char* piece_down = "r1bq1rk1/ppp2ppp/2nb1n2/3pp3/8/3P1N2/PPP1BPPP/R1BQ1RK1 w - - 0 9";
+  EXPECT_GT(resignations(piece_down, {2200, 2200}), 2);
+  EXPECT_EQ(resignations("r5k1/5ppp/8/8/8/8/1R3PPP/6K1 w - - 0 30",
+                         {2000, 2000, TimeControl{60, 0}, 1, 50}),
+            0)
+      << "only its clock is worse";
   EXPECT_EQ(resignations(lost, {2000, 2000, TimeControl{60, 0}, 30, 3}), 0);
   EXPECT_EQ(resignations(kStartFen.data(), {1200, 2800}), 0);
   EXPECT_EQ(resignations("6k1/5ppp/8/7q/7r/8/5PP1/R5K1 w - - 0 30", {2000, 2000}), 0)

@@ -189,6 +189,21 @@ test("Hunch takes its time until that is switched off", async ({ page }) => {
   await expect(moves(page)).toHaveText(["e4"]);
 });
 
+test("Hunch can lose on time", async ({ page }) => {
+  await script(page, "e2e4");
+  await page.goto("/");
+  await page.getByRole("radio", { name: "Black" }).check();
+  await page.getByRole("radio", { name: "3+2" }).check();
+  await button(page, "Start the game").click();
+  await turn(page, 1);
+  await script(page, "g1f3", { runs_out_of_time: true });
+  const asked = page.waitForRequest("**/api/v1/move");
+  await type(page, "e5");
+  expect((await asked).postDataJSON()).toMatchObject({ loses_on_time: true });
+  await expect(result(page)).toContainText("You win by timeout");
+  await expect(moves(page)).toHaveText(["e4", "e5"]);
+});
+
 for (const [reason, terms, move] of [
   ["threefold repetition", { moves: "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1", choose: ["Black"] }, "Ng8"],
   ["the fifty-move rule", { fen: "4k3/8/8/8/8/8/8/R3K3 w - - 99 80" }, "Ra2"],

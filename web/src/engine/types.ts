@@ -69,6 +69,7 @@ export interface Prediction {
 export interface Choice {
   move: PredictedMove;
   wait_seconds: number;
+  runs_out_of_time: boolean;
   resigns: boolean;
   offers_draw: boolean;
 }
@@ -76,6 +77,7 @@ export interface Choice {
 export interface MoveRequest extends Situation {
   model?: string;
   last_draw_offer?: number;
+  loses_on_time?: boolean;
   /** The move is one of these, drawn by their `weights` if there are any. */
   searchmoves?: string[];
   weights?: number[];

@@ -299,6 +299,8 @@ export class Session {
     const request = {
       ...this.situation(),
       last_draw_offer: game.lastDrawOffer,
+      // Only a clock that runs as a person's does can run out as one does.
+      loses_on_time: game.humanTime,
       ...heldTo(prepared),
     };
     const choice = await this.ask(() => this.engine.move(request), signal);
@@ -316,6 +318,7 @@ export class Session {
     while (waited() < wait()) await pause(Math.min(0.25, wait() - waited()), signal);
     // A hidden page's timers come late, which is not Hunch's thinking.
     if (this.timed) game.left[turn] = left - Math.min(waited(), Math.max(shortest, thought));
+    if (choice.runs_out_of_time && game.humanTime) game.left[turn] = 0;
     this.since = null;
 
     // A won position is chosen to practise winning it.

@@ -1,0 +1,65 @@
+#include "play/giving_up.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "chess/exchange.h"
+#include "chess/movegen.h"
+
+namespace hunch {
+namespace {
+
+/// Seconds under which a player is short of time.
+constexpr double kShortOfTime = 30;
+
+double chance_of_logit(double logit) { return 1 / (1 + std::exp(-logit)); }
+
+/// In classes of 400 points above 1500.
+double rating_class(std::optional<int> elo) {
+  return (std::clamp(elo.value_or(kDefaultElo), 600, 2800) - 1500) / 400.0;
+}
+
+bool has_something_to_play_for(const Position& position, const Context& context,
+                               const Prediction& prediction) {
+  const int deficit = material(position, ~position.turn()) - material(position, position.turn());
+  // Whoever is lost only on the clock plays on until it runs out.
+  if (deficit < (context.clock.value_or(kShortOfTime) < kShortOfTime ? 3 : 0)) return true;
+  const bool may_flag_them = context.opponent_clock && *context.opponent_clock < kShortOfTime / 2;
+  // In the middle of an exchange the count of material means little.
+  const Exchanges exchanges(position);
+  return may_flag_them || has_mate_in_one(position) ||
+         std::ranges::any_of(prediction.moves, [&](const MovePrediction& move) {
+           return exchanges.of_move(move.move) >= 3;
+         });
+}
+
+}  // namespace
+
+double chance_to_run_out_of_time(const Context& context) {
+  if (!context.clock || *context.clock >= kShortOfTime) return 0;
+  // With an increment, only those who are deep in thought get this low.
+  const bool increment = context.time_control && context.time_control->increment > 0;
+  return chance_of_logit(0.7 - 2.7 * std::log1p(std::max(*context.clock, 0.0)) -
+                         0.7 * rating_class(context.elo) + (increment ? 2 : 0));
+}
+
+double chance_to_resign(const Position& position, const Context& context,
+                        const Prediction& prediction) {
+  if (!prediction.wdl) return 0;
+  const double score = std::max(prediction.wdl->expected_score(), 0.003);
+  const double odds_against = std::log((1 - score) / score);
+  const double own = rating_class(context.elo);
+  const double gap =
+      context.elo && context.opponent_elo ? (*context.opponent_elo - *context.elo) / 400.0 : 0;
+  // The result head knows the ratings, and a gap in those alone can make it hopeless.
+  const bool lost = std::min(odds_against, odds_against - 1.5 * gap) > 1.1;
+  if (!lost || has_something_to_play_for(position, context, prediction)) return 0;
+
+  const double full_board = (material(position, White) + material(position, Black)) / 78.0;
+  // Beginners give up more games than club players do, many of them early.
+  const double beginner = std::max(0.0, -0.75 - own);
+  return chance_of_logit(-4.5 + 0.6 * odds_against - 0.7 * gap + 0.18 * own + beginner +
+                         0.67 * full_board);
+}
+
+}  // namespace hunch
