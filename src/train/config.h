@@ -135,6 +135,7 @@ struct TrainConfig {
   int log_steps = 50;
   int validations = 10;
   int validation_positions = 8192;
+  int final_validation_positions = 0;
   double checkpoint_seconds = 120;
   double adam_beta2 = 0.99;
   double final_rate = 0;
@@ -180,6 +181,8 @@ struct TrainConfig {
     field("log_steps", log_steps, "Steps between lines of metrics.jsonl", Range{1});
     field("validations", validations, "How often to validate over the whole budget", Range{1});
     field("validation_positions", validation_positions, "Positions in each validation");
+    field("final_validation_positions", final_validation_positions,
+          "Those of the last, in a run that has learnt from ten times as many; 0 for the same");
     field("checkpoint_seconds", checkpoint_seconds, "Seconds between checkpoints");
     field("adam_beta2", adam_beta2, "Decay of AdamW's second moment", Range{0, 0.999999});
     field("final_rate", final_rate, "The share of its peak that the rate falls to", Range{0, 1});

@@ -289,8 +289,15 @@ class Trainer {
     if (log_) log_->add(line);
   }
 
+  /// With patience, the validations are compared with each other, so all have the same positions.
+  uint64_t positions_to_validate() const {
+    const uint64_t many = recipe_.final_validation_positions;
+    const bool last_of_long_run = progress() >= 1 && many > 0 && state_.positions >= 10 * many;
+    return last_of_long_run && recipe_.patience == 0 ? many : recipe_.validation_positions;
+  }
+
   Json validate() {
-    auto means = validator_.measure(learner_);
+    auto means = validator_.measure(learner_, positions_to_validate());
     if (means.empty()) return Json::object();
     note(fmt::format("step {}: validation {}", state_.step, Validator::in_words(means)));
 

@@ -25,8 +25,8 @@ Validator::Validator(const RunConfig& config, const TrainingData& data, const En
       config.train.validation_puzzles);
 }
 
-Validator::Means Validator::measure(const Learner& learner) const {
-  Means means = held_out_losses(learner);
+Validator::Means Validator::measure(const Learner& learner, uint64_t positions) const {
+  Means means = held_out_losses(learner, positions);
   if (puzzles_) means["puzzle_accuracy"] = puzzle_accuracy(learner);
   return means;
 }
@@ -43,9 +43,9 @@ std::string Validator::in_words(const Means& means) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-Validator::Means Validator::held_out_losses(const Learner& learner) const {
-  const uint64_t count = std::min<uint64_t>(config_.train.validation_positions,
-                                            total(data_.validation(), &Selection::positions));
+Validator::Means Validator::held_out_losses(const Learner& learner, uint64_t positions) const {
+  const uint64_t count =
+      std::min<uint64_t>(positions, total(data_.validation(), &Selection::positions));
   if (count == 0) return {};
   const Loader loader(data_.validation(), encoder_, config_, objective_, 0, false);
   Metrics metrics;

@@ -19,14 +19,14 @@ class Validator {
   Validator(const RunConfig& config, const TrainingData& data, const Encoder& encoder,
             const Objective& objective, ThreadPool& pool, const Ranks& ranks);
 
-  /// Always on the same positions, whatever the seed. Empty if there are none. Every rank must
-  /// call it.
-  Means measure(const Learner& learner) const;
+  /// On up to this many positions, which are the same whatever the seed. Empty if there are none.
+  /// Every rank must call it.
+  Means measure(const Learner& learner, uint64_t positions) const;
 
   static std::string in_words(const Means& means);
 
  private:
-  Means held_out_losses(const Learner& learner) const;
+  Means held_out_losses(const Learner& learner, uint64_t positions) const;
   double puzzle_accuracy(const Learner& learner) const;
 
   const RunConfig& config_;

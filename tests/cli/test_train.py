@@ -30,6 +30,15 @@ def test_games_in_and_a_better_model_out(hunch, train, pgn, tmp_path):
     assert str(pgn.parent).encode() not in (run / "model.safetensors").read_bytes()
 
 
+def test_a_long_run_ends_with_a_larger_validation(hunch, train, tmp_path):
+    def last_validation(name, steps, usual, final):
+        sizes = [f"train.validation_positions={usual}", f"train.final_validation_positions={final}"]
+        return hunch.json(*train(tmp_path / name, *sizes, "--steps", steps))["validation"]
+
+    assert last_validation("long", 20, 8, 32) == last_validation("all large", 20, 32, 0)
+    assert last_validation("short", 19, 8, 32) == last_validation("all small", 19, 8, 0)
+
+
 def test_a_broken_run_ends_with_the_weights_of_an_unbroken_one(hunch, train, tmp_path):
     settings = ["model.dropout=0.1", "--steps", 200]
     hunch.run(*train(tmp_path / "whole", *settings))

@@ -152,6 +152,8 @@ TEST(Filters, EachOneKeepsAndRejects) {
   EXPECT_EQ(rejection(R"({"min_elo": 1401})"), "rating");
   EXPECT_EQ(rejection(R"({"max_elo": 1599})"), "rating");
   EXPECT_EQ(rejection(R"({"max_elo_gap": 199})"), "rating_gap");
+  EXPECT_EQ(rejection(R"({"min_base": 180})"), "");
+  EXPECT_EQ(rejection(R"({"min_base": 181})"), "base_time");
   EXPECT_EQ(rejection(R"({"speed": "bullet,rapid"})"), "speed");
   EXPECT_EQ(rejection(R"({"termination": "normal"})"), "termination");
   EXPECT_EQ(rejection(R"({"min_plies": 3})"), "length");

@@ -151,7 +151,7 @@ TEST_F(Traffic, PuzzlesAreTriedOnTheDevice) {
   const Objective made = make_objective();
   const Learner learner(made, config.train, noisy_weights(made.graph, 0), alone);
   const Validator validator(config, *data, *encoder, made, alone, ranks);
-  EXPECT_EQ(calls_of([&] { validator.measure(learner); })[kWaitName], 1);
+  EXPECT_EQ(calls_of([&] { validator.measure(learner, 48); })[kWaitName], 1);
 }
 
 }  // namespace

@@ -47,6 +47,7 @@ std::optional<std::string_view> Filter::rejection(const GameInfo& game) const {
     if (!white || !black || std::abs(*white - *black) > s.max_elo_gap) return "rating_gap";
   }
   if ((speeds_ >> static_cast<int>(game.speed) & 1) == 0) return "speed";
+  if (game.time_control && game.time_control->base < s.min_base) return "base_time";
   if ((terminations_ >> static_cast<int>(game.termination) & 1) == 0) return "termination";
   if (!within(game.plies, s.min_plies, s.max_plies)) return "length";
   if (game.has_bot && !s.bots) return "bot";

@@ -17,6 +17,7 @@ struct FilterSettings {
   int max_elo = 0;
   int max_elo_gap = kHighestRating;
   std::vector<std::string> speed;
+  int min_base = 0;
   std::vector<std::string> termination;
   int min_plies = 0;
   int max_plies = 0;
@@ -33,6 +34,7 @@ struct FilterSettings {
     field("max_elo_gap", max_elo_gap, "The ratings differ by at most this");
     field("speed", speed,
           "Any of ultrabullet, bullet, blitz, rapid, classical, correspondence, unknown");
+    field("min_base", min_base, "Leave out games that are known to start with fewer seconds");
     field("termination", termination, "Any of normal, time, abandoned, infraction, other, unknown");
     field("min_plies", min_plies, "The game has at least this many plies");
     field("max_plies", max_plies, "The game has at most this many plies");

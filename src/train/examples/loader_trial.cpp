@@ -6,16 +6,13 @@
 #include "train/request.h"
 #include "util/os/system.h"
 #include "util/stopwatch.h"
-#include "util/toml.h"
 
 namespace hunch {
 
 Json time_loader(const LoaderTrial& trial) {
   keep_freed_memory();
-  Json preset = load_preset(trial.preset);
-  for (const std::string& assignment : trial.assignments) apply_assignment(preset, assignment);
   RunConfig config;
-  read_settings(preset, config);
+  read_settings(preset_with(trial.preset, trial.assignments), config);
   config.data.paths.assign(trial.data.begin(), trial.data.end());
   const ScratchFolder scratch;
   const TrainingData data(config.data, scratch.path() / "data", thread_count());

@@ -31,13 +31,7 @@ void apply_flags(const TrainRequest& request, Json& config) {
   if (!request.from.empty()) config["train"]["from"] = request.from;
   if (!request.freeze.empty()) config["train"]["freeze"] = request.freeze;
   if (!request.player.empty()) config["data"]["filter"]["player"] = request.player;
-  for (const std::string& assignment : request.assignments) {
-    // A budget of one kind replaces a budget of another.
-    for (const char* kind : {"train.steps", "train.epochs", "train.minutes"}) {
-      if (assignment.starts_with(kind)) set_budget(config, 0, 0, 0);
-    }
-    apply_assignment(config, assignment);
-  }
+  for (const std::string& assignment : request.assignments) assign_setting(config, assignment);
 }
 
 /// Every table with its full set of keys.
@@ -54,11 +48,11 @@ void check_change(const std::string& key, const Json& before, const Json& after,
     return std::ranges::find(keys, key) != keys.end();
   };
   if (one_of({"data.paths", "labelling.games"})) return;
-  const bool harmless =
-      one_of({"train.steps", "train.epochs", "train.minutes", "train.log_steps",
-              "train.validations", "train.validation_positions", "train.checkpoint_seconds",
-              "train.puzzles", "train.validation_puzzles", "train.device", "train.micro_batch",
-              "train.by_band", "train.keep_every", "labelling.engine"});
+  const bool harmless = one_of(
+      {"train.steps", "train.epochs", "train.minutes", "train.log_steps", "train.validations",
+       "train.validation_positions", "train.checkpoint_seconds", "train.puzzles",
+       "train.validation_puzzles", "train.device", "train.micro_batch", "train.by_band",
+       "train.keep_every", "train.final_validation_positions", "labelling.engine"});
   const bool fixed = key.starts_with("model.") || key.starts_with("data.") ||
                      one_of({"train.seed", "train.optimizer", "train.from", "labelling.share",
                              "labelling.buffer", "labelling.reuse"});
