@@ -43,7 +43,7 @@ class Resource {
 };
 
 /// A file, continued with range requests.
-std::unique_ptr<Resource> remote_file(std::string url);
+std::unique_ptr<Resource> remote_file(std::string url, std::vector<std::string> headers = {});
 
 /// A player's games as PGN, newest first, continued from the time of the last whole game.
 /// `token` may be empty.

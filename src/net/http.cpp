@@ -136,6 +136,7 @@ HttpResponse HttpClient::send(const HttpRequest& request) {
     curl_easy_setopt(easy, CURLOPT_CAPATH, nullptr);
   }
   curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, request.follows_redirects ? 1L : 0L);
+  curl_easy_setopt(easy, CURLOPT_NOBODY, request.headers_only ? 1L : 0L);
   curl_easy_setopt(easy, CURLOPT_MAXREDIRS, 5L);
   curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, Transfer::write);
@@ -170,6 +171,7 @@ HttpResponse HttpClient::send(const HttpRequest& request) {
                            : curl_easy_strerror(done->data.result);
   }
   transfer.read_status();
+  if (request.headers_only) transfer.begin();
   curl_off_t wait = 0;
   curl_easy_getinfo(easy, CURLINFO_RETRY_AFTER, &wait);
   if (wait > 0) response.retry_after = static_cast<double>(wait);

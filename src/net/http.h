@@ -24,6 +24,7 @@ struct HttpRequest {
   std::function<void(const HttpResponse&)> begin = {};
   /// An Authorization header still goes only to the host that was named.
   bool follows_redirects = false;
+  bool headers_only = false;  ///< Makes it a HEAD.
 };
 
 struct HttpResponse {

@@ -18,10 +18,11 @@ std::string_view between(std::string_view text, std::string_view before, std::st
 
 class RemoteFile : public Resource {
  public:
-  explicit RemoteFile(std::string url) : url_(std::move(url)) {}
+  RemoteFile(std::string url, std::vector<std::string> headers)
+      : url_(std::move(url)), headers_(std::move(headers)) {}
 
   HttpRequest request() override {
-    HttpRequest request = {.url = url_, .gives_up = {}};
+    HttpRequest request = {.url = url_, .headers = headers_, .gives_up = {}};
     if (taken_ > 0) request.headers.push_back(fmt::format("Range: bytes={}-", taken_));
     return request;
   }
@@ -62,6 +63,7 @@ class RemoteFile : public Resource {
 
  private:
   std::string url_;
+  std::vector<std::string> headers_;
   uint64_t taken_ = 0;
   uint64_t place_ = 0;  ///< Where in the file the present answer is.
   std::optional<uint64_t> size_;
@@ -134,8 +136,8 @@ class LichessGames : public Resource {
 
 }  // namespace
 
-std::unique_ptr<Resource> remote_file(std::string url) {
-  return std::make_unique<RemoteFile>(std::move(url));
+std::unique_ptr<Resource> remote_file(std::string url, std::vector<std::string> headers) {
+  return std::make_unique<RemoteFile>(std::move(url), std::move(headers));
 }
 
 std::unique_ptr<Resource> lichess_games(std::string url, std::string token) {

@@ -6,6 +6,7 @@
 #include "convert/import.h"
 #include "convert/onnx.h"
 #include "model/network.h"
+#include "net/hub.h"
 #include "predict/protocol.h"
 #include "util/progress.h"
 
@@ -31,7 +32,9 @@ void add_output_flags(CLI::App& command, ConvertFlags& options, const std::strin
 
 void add_import_flags(CLI::App& command, ConvertFlags& options) {
   command
-      .add_option("files", options.files, "Maia-1 nets (.pb.gz), or one Maia-3 checkpoint (.pt)")
+      .add_option(
+          "files", options.files,
+          "Maia-1 nets (.pb.gz), or one Maia-3 checkpoint (.pt): files, or hf:OWNER/NAME[/FILE]")
       ->required();
   command
       .add_option("--ratings", options.ratings,
@@ -58,10 +61,18 @@ void add_encode_flags(CLI::App& command, ConvertFlags& options) {
   add_json_flag(command, options.json);
 }
 
+fs::path on_this_machine(const fs::path& given) {
+  constexpr std::array<std::string_view, 5> kEndings = {".pt", ".pth", ".pb.gz", ".pb",
+                                                        ".safetensors"};
+  return given.string().starts_with(kHubPrefix) ? fetch_from_hub(given.string(), kEndings) : given;
+}
+
 void run_import(const ConvertFlags& options) {
   OutputFiles outputs(options.overwrite, options.files);
   AtomicFile& output = outputs.claim(options.output);
-  const Model model = import_model(options.files, options.ratings);
+  std::vector<fs::path> files(options.files.size());
+  std::ranges::transform(options.files, files.begin(), on_this_machine);
+  const Model model = import_model(files, options.ratings);
   output.finish_with(model_bytes(model));
   note("imported weights keep the licence of the project that made them");
   Json report = {

@@ -9,7 +9,6 @@
 #include "train/run_estimate.h"
 #include "util/os/system.h"
 #include "util/progress.h"
-#include "util/toml.h"
 
 namespace hunch {
 namespace {
@@ -83,11 +82,8 @@ Json estimate(RunConfig config, const ModelFlags& options) {
 }
 
 void preset_info(const ModelFlags& options) {
-  Json preset = load_preset(options.preset);
-  if (!preset.contains("model")) fail("the preset {} has no [model] table", options.preset);
-  for (const std::string& assignment : options.assignments) apply_assignment(preset, assignment);
   RunConfig config;
-  read_settings(preset, config);
+  read_settings(preset_with(options.preset, options.assignments), config);
   Json report = describe(config.model);
   report["run_estimate"] = estimate(config, options);
   print_report(report, options.json);
