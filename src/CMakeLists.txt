@@ -54,6 +54,8 @@ if(HUNCH_RUNTIME_ONLY)
   return()
 endif()
 
+hunch_embed(hunch_sweep embedded_recipes "recipes/*.toml")
+
 # Without ICU, only UTF-8 is read. It is too large for the library that stands alone.
 find_package(ICU COMPONENTS i18n uc)
 if(ICU_FOUND)

@@ -76,7 +76,7 @@ if(HUNCH_TRAIN)
 else()
   # These are about LibTorch, long runs, the shipped models' quality, the page or installing.
   list(FILTER scripts EXCLUDE REGEX
-       "_(difficulty|distil|extension|fetch|finetune|install|live_labels|manual|model|python|ranks|run|sweep|train|web)\\.py$")
+       "_(difficulty|distil|extension|fetch|finetune|install|live_labels|manual|model|python|ranks|reproduce|run|sweep|train|web)\\.py$")
   list(APPEND programs HUNCH_TEST_LIGHT=1)
 endif()
 foreach(script IN LISTS scripts)

@@ -70,16 +70,27 @@ Json load_preset(const std::string& name_or_path, bool over_squares) {
   return load_chain(name_or_path, over_squares, {}, 0);
 }
 
-ModelSpec preset_spec(const std::string& name_or_path, std::span<const std::string> assignments) {
+Json preset_with(const std::string& name_or_path, std::span<const std::string> assignments) {
   Json preset = load_preset(name_or_path);
+  for (const std::string& assignment : assignments) assign_setting(preset, assignment);
+  if (!preset.contains("model")) fail("the preset {} has no [model] table", name_or_path);
+  return preset;
+}
+
+void assign_setting(Json& preset, std::string_view assignment) {
+  Json change = Json::object();
+  apply_assignment(change, assignment);
+  drop_replaced_budget(preset, change);
+  apply_assignment(preset, assignment);
+}
+
+ModelSpec preset_spec(const std::string& name_or_path, std::span<const std::string> assignments) {
   for (const std::string& assignment : assignments) {
     if (!assignment.starts_with("model."))
       fail("only model.* keys apply here, not {}", quote(assignment));
-    apply_assignment(preset, assignment);
   }
-  if (!preset.contains("model")) fail("the preset {} has no [model] table", name_or_path);
   ModelSpec spec;
-  read_settings(preset["model"], spec, "model.");
+  read_settings(preset_with(name_or_path, assignments)["model"], spec, "model.");
   return spec;
 }
 

@@ -20,6 +20,7 @@ summary { cursor: pointer; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: 0.9rem; }
 th, td { padding: 0.2rem 0.6rem; text-align: right; white-space: pre; border-bottom: 1px solid #8883; }
 tr > :first-child { text-align: left; }
+.words :is(th, td) { text-align: left; vertical-align: top; white-space: normal; }
 )";
   return fmt::format(R"(<!doctype html>
 <html lang="en">

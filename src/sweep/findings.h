@@ -1,4 +1,4 @@
-// The conclusions that a sweep's report draws from its runs.
+// The conclusions that a report draws from its runs.
 #pragma once
 
 #include <span>
@@ -7,6 +7,7 @@
 
 #include "report/table.h"
 #include "sweep/scaling.h"
+#include "util/io/file.h"
 #include "util/json.h"
 
 namespace hunch {
@@ -36,5 +37,8 @@ Findings scaling_laws(std::span<const ScalingRun> runs, const std::string& metri
 
 /// As {"value", "ci95"}.
 Json estimate_json(const Estimate& estimate);
+
+/// Writes each chart into the folder's plots/, and returns the charts and tables as HTML.
+std::string publish_findings(std::span<const Findings> parts, const fs::path& folder);
 
 }  // namespace hunch

@@ -53,7 +53,8 @@ class DataHashes {
     for (const auto* paths : {&config.data.paths, &config.data.test, &config.labelling.games}) {
       for (const std::string& path : *paths) {
         if (!fs::is_regular_file(path) && !fs::is_directory(path)) return "";
-        if (!known_.contains(path)) known_[path] = hash_of(path);
+        if (!known_.contains(path))
+          known_[path] = Inputs::resolve(std::array{fs::path(path)}).content_hash();
         hash = hash_bytes(to_hex(known_[path]), hash);
       }
     }
@@ -61,18 +62,6 @@ class DataHashes {
   }
 
  private:
-  static uint64_t hash_of(const fs::path& path) {
-    const Inputs inputs = Inputs::resolve({&path, 1});
-    uint64_t hash = 0;
-    for (const fs::path& file : inputs.files) hash = hash_bytes(MappedFile(file).bytes(), hash);
-    for (const fs::path& folder : inputs.datasets) {
-      const Dataset dataset(folder);
-      hash = hash_bytes(to_text(write_settings(dataset.split())), dataset.fingerprint());
-      if (dataset.split().hash == GameHash::Identity) hash = hash_bytes("identity", hash);
-    }
-    return hash;
-  }
-
   std::map<std::string, uint64_t> known_;
 };
 

@@ -154,7 +154,11 @@ SweepPlan plan_of(Json file, const SweepRequest& request) {
 
   const fs::path home = fs::absolute(request.file).parent_path();
   GridPoint origin = {"", {}, header.preset, {"train.by_band=true"}};
-  if (plan.laws) assign("data.single_pass", true, origin);
+  if (plan.laws) {
+    assign("data.single_pass", true, origin);
+    // Long and short runs must be measured on the same positions.
+    assign("train.final_validation_positions", 0, origin);
+  }
   assign_paths("data.paths", request.data, header.data, home, origin);
   assign_paths("data.test", request.test, header.test, home, origin);
   for (const auto& [key, value] : entries_of(fixed, "set")) assign(key, value, origin);

@@ -85,22 +85,13 @@ Json write_sweep_report(const SweepPlan& plan, std::span<const SweepRun> runs,
   parts.push_back(list_runs(plan, runs));
   const fs::path page = request.folder / "report.html";
   Json report = {{"title", plan.title}, {"metric", plan.metric}, {"report", page.string()}};
-  std::string charts;
-  std::string tables;
-  create_folder(request.folder / "plots");
   for (const Findings& part : parts) {
     report.update(part.json);
-    for (const auto& [name, chart] : part.charts) {
-      write_file_atomically(request.folder / "plots" / (name + ".svg"), chart.to_svg() + '\n');
-      charts += chart.to_html();
-    }
-    for (const auto& [caption, table] : part.tables) {
-      tables += fmt::format("<details open><summary>{}</summary>{}</details>", escape_html(caption),
-                            table.to_html());
-      if (&part != &parts.back()) note(fmt::format("\n{}\n{}", caption, trim(table.to_text())));
-    }
+    if (&part == &parts.back()) break;
+    for (const auto& [caption, table] : part.tables)
+      note(fmt::format("\n{}\n{}", caption, trim(table.to_text())));
   }
-  write_file_atomically(page, html_page(plan.title, "<section>" + charts + "</section>" + tables));
+  write_file_atomically(page, html_page(plan.title, publish_findings(parts, request.folder)));
   write_file_atomically(request.folder / "report.json", to_text(report, 2) + '\n');
   return report;
 }

@@ -111,12 +111,6 @@ void add_axis(std::span<const Variant> variants, size_t axis, const std::string&
 
 }  // namespace
 
-Json estimate_json(const Estimate& estimate) {
-  Json json = {{"value", estimate.value}, {"ci95", nullptr}};
-  if (estimate.interval) json["ci95"] = {estimate.interval->first, estimate.interval->second};
-  return json;
-}
-
 Findings compare_variants(std::span<const Variant> variants, const std::string& metric) {
   Findings findings;
   std::set<std::string> metrics;

@@ -10,8 +10,10 @@ struct EmbeddedFile {
   std::string_view bytes;
 };
 
-// Defined in sources that cmake/embed.cmake generates from presets/, models/ and openings/.
+// Defined in sources that cmake/embed.cmake generates from presets/, recipes/, models/ and
+// openings/.
 std::span<const EmbeddedFile> embedded_presets();
+std::span<const EmbeddedFile> embedded_recipes();
 std::span<const EmbeddedFile> embedded_models();
 std::span<const EmbeddedFile> embedded_openings();
 std::span<const EmbeddedFile> embedded_difficulty();

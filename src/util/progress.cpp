@@ -77,6 +77,8 @@ std::string format_duration(double seconds) {
   const auto whole = static_cast<int64_t>(seconds);
   if (whole < 60) return fmt::format("{}s", whole);
   if (whole < 3600) return fmt::format("{}m {:02}s", whole / 60, whole % 60);
+  constexpr int64_t kDay = 86400;
+  if (whole >= 10 * kDay) return with_commas((whole + kDay / 2) / kDay) + " days";
   return fmt::format("{}h {:02}m", whole / 3600, whole / 60 % 60);
 }
 

@@ -43,6 +43,8 @@ SMALLER = {
     r"hunch model calibrate ": r"\g<0>--positions 200 ",
     r"hunch eval moves ": r"\g<0>--positions 50 ",
     r"hunch sweep ": r"\g<0>--report-only ",
+    r"hunch reproduce ": r"\g<0>--dry-run ",
+    r"hunch eval games (\S+) .*": r"hunch eval games \1 --games 2",
     r"hunch review ": r"\g<0>--lichess-url $HUNCH_LICHESS_URL ",
     r"hunch review (?!.*--(game|max-games) )": r"\g<0>--max-games 2 ",
 }

@@ -61,6 +61,19 @@ CLI::Validator one_of(const std::vector<std::string_view>& names) {
   return {choose, fmt::format("{{{}}}", fmt::join(names, ","))};
 }
 
+void add_ratings_flag(CLI::App& command, std::vector<int>& ratings, const std::string& help) {
+  const auto set_ratings = [&ratings](const std::string& text) {
+    constexpr size_t kMost = 32;
+    ratings = read_ratings(text);
+    const auto is_rating = [](int elo) { return elo >= 1 && elo <= kHighestRating; };
+    if (ratings.empty() || ratings.size() > kMost || !std::ranges::all_of(ratings, is_rating)) {
+      throw CLI::ValidationError(
+          "--elo", fmt::format("give up to {} ratings from 1 to {}", kMost, kHighestRating));
+    }
+  };
+  command.add_option_function<std::string>("--elo", set_ratings, help)->type_name("RATING");
+}
+
 void add_json_flag(CLI::App& command, bool& json) {
   command.add_flag("--json", json, "Print one JSON value and nothing else");
 }

@@ -33,6 +33,9 @@ CLI::Validator one_of(const std::vector<std::string_view>& names);
 /// One rating, or several between commas.
 std::vector<int> read_ratings(std::string text);
 
+/// --elo, for one rating or several.
+void add_ratings_flag(CLI::App& command, std::vector<int>& ratings, const std::string& help);
+
 void add_json_flag(CLI::App& command, bool& json);
 void add_threads_flag(CLI::App& command, int& threads);
 /// --precision and --device.

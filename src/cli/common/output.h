@@ -1,5 +1,7 @@
 #pragma once
 
+#include <iostream>
+#include <sstream>
 #include <string_view>
 
 #include "util/json.h"
@@ -12,6 +14,20 @@ void print(std::string_view text);
 
 /// The same with control characters, for text that is all Hunch's own.
 void print_with_colours(std::string_view text);
+
+/// While it lives, what would go to stdout is kept instead.
+class CapturedOutput {
+ public:
+  CapturedOutput() : before_(std::cout.rdbuf(&kept_)) {}
+  CapturedOutput(const CapturedOutput&) = delete;
+  ~CapturedOutput() { std::cout.rdbuf(before_); }
+
+  std::string text() const { return kept_.str(); }
+
+ private:
+  std::stringbuf kept_;
+  std::streambuf* before_;
+};
 
 void print_json(const Json& value);
 

@@ -12,9 +12,6 @@
 namespace hunch {
 namespace {
 
-constexpr int kLowestTold = 1;
-constexpr size_t kMostTold = 32;
-
 struct EvalFlags {
   PositionChoice games;
   std::vector<std::string> models;
@@ -54,20 +51,9 @@ void add_model_and_output_flags(CLI::App& command, EvalFlags& options) {
 void add_common_flags(CLI::App& command, EvalFlags& options) {
   add_position_flags(command, options.games);
   add_model_and_output_flags(command, options);
-  const auto set_ratings = [&options](const std::string& text) {
-    options.told_elos = read_ratings(text);
-    const auto is_rating = [](int elo) { return elo >= kLowestTold && elo <= kHighestRating; };
-    if (options.told_elos.empty() || options.told_elos.size() > kMostTold ||
-        !std::ranges::all_of(options.told_elos, is_rating)) {
-      throw CLI::ValidationError("--elo", fmt::format("give up to {} ratings from {} to {}",
-                                                      kMostTold, kLowestTold, kHighestRating));
-    }
-  };
-  command
-      .add_option_function<std::string>(
-          "--elo", set_ratings,
-          "Tell each model this rating for both players, or each of several, as in 1100,1500,1900")
-      ->type_name("RATING");
+  add_ratings_flag(
+      command, options.told_elos,
+      "Tell each model this rating for both players, or each of several, as in 1100,1500,1900");
 }
 
 void add_puzzle_flags(CLI::App& command, EvalFlags& options) {
@@ -250,6 +236,7 @@ void add_eval_commands(CLI::App& app) {
   add_command<EvalFlags>(eval, "puzzles", "How many puzzles it solves", add_puzzle_flags,
                          run_puzzles);
   add_difficulty_measurement(eval);
+  add_games_measurement(eval);
   add_match_command(eval);
 }
 

@@ -38,7 +38,8 @@ void add_flags(CLI::App& command, MatchFlags& options) {
       ->capture_default_str();
   command
       .add_option("--levels", options.levels,
-                  "The engine's UCI_Elo levels, or 'full' (default: three from its lowest up; full "
+                  "The engine's UCI_Elo levels, of which one may be 'lowest', or 'full' (default: "
+                  "three from its lowest up; full "
                   "in endings)")
       ->delimiter(',');
   command.add_option("--games", options.games, "Against each level")
@@ -92,7 +93,7 @@ std::vector<std::optional<int>> engine_levels(const MatchFlags& options, const E
   if (names.empty()) return {lowest, lowest + step, lowest + 2 * step};
   std::vector<std::optional<int>> levels;
   for (const std::string& name : names) {
-    const auto level = parse_number<int>(name);
+    const auto level = name == "lowest" ? lowest : parse_number<int>(name);
     if (!level || *level < lowest || *level > highest) {
       fail("{} is not a level of {}: its UCI_Elo goes from {} to {}, and 'full' stands alone",
            quote(name), engine.description(), lowest, highest);

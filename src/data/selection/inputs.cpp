@@ -5,6 +5,7 @@
 #include "data/formats/format.h"
 #include "data/selection/selection.h"
 #include "util/error.h"
+#include "util/hash.h"
 
 namespace hunch {
 namespace {
@@ -57,6 +58,17 @@ Json Inputs::source_names() const {
   }
   for (const fs::path& file : files) names.push_back(file.filename().string());
   return names;
+}
+
+uint64_t Inputs::content_hash() const {
+  uint64_t hash = 0;
+  for (const fs::path& file : files) hash = hash_bytes(MappedFile(file).bytes(), hash);
+  for (const fs::path& folder : datasets) {
+    const Dataset dataset(folder);
+    hash = hash_bytes(to_text(write_settings(dataset.split())), hash ^ dataset.fingerprint());
+    if (dataset.split().hash == GameHash::Identity) hash = hash_bytes("identity", hash);
+  }
+  return hash;
 }
 
 GameConsumer filtered(const Filter& filter, Counts& rejected, GameConsumer consumer) {

@@ -20,6 +20,9 @@ struct Inputs {
 
   /// The files that all of it came from, without their folders.
   Json source_names() const;
+
+  /// Of what the files and datasets hold, wherever they are.
+  uint64_t content_hash() const;
 };
 
 /// Passes on the games that `filter` keeps, and counts the others in `rejected`.

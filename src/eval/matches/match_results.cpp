@@ -20,6 +20,13 @@ EloFit fit(std::span<const MatchResult> results) {
   return fit_elo(encounters);
 }
 
+/// Of games against no opponent in particular.
+Json score_interval(const MatchResult& games) {
+  const EloFit rating = fit({&games, 1});
+  return Json::array({rating.low ? expected_score(*rating.low) : 0,
+                      rating.high ? expected_score(*rating.high) : 1});
+}
+
 Json summary_json(std::span<const MatchResult> results) {
   MatchResult total;
   for (const MatchResult& result : results) {
@@ -37,6 +44,7 @@ Json summary_json(std::span<const MatchResult> results) {
           {"losses", total.losses},
           {"repeated", total.repeated},
           {"score", total.points() / total.games()},
+          {"score_ci95", score_interval(total)},
           {"elo", rating.elo},
           {"elo_ci95", Json::array({or_null(rating.low), or_null(rating.high)})},
           {"elo_bound", !rating.high  ? Json("lower")

@@ -41,6 +41,8 @@ fs::path trusted_certificates();
 /// From now on the first Ctrl-C (or SIGTERM) only sets interrupted(); the second ends the process.
 /// SIGUSR1, which launchers and batch systems pass on, always only sets it.
 void catch_interrupts();
+/// Lets the first Ctrl-C end the process again.
+void release_interrupts();
 bool interrupted();
 
 /// The most bytes that this process has had resident.

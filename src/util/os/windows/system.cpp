@@ -68,6 +68,8 @@ void hand_over(const fs::path& program, std::vector<std::string> arguments) {
 
 void catch_interrupts() { ::SetConsoleCtrlHandler(on_interrupt, TRUE); }
 
+void release_interrupts() { ::SetConsoleCtrlHandler(on_interrupt, FALSE); }
+
 bool interrupted() { return interrupt_seen; }
 
 uint64_t peak_memory() {
