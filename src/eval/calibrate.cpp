@@ -52,8 +52,9 @@ double mismatch(const Cell& cell, const Calibration& calibration) {
   std::vector<double> chances;
   for (const CalibrationCase* each : cell.cases) {
     chances = each->probabilities;
-    calibration.apply(each->context, chances);
-    if (!each->approval.empty()) calibration.apply_approval(each->context, each->approval, chances);
+    calibration.apply(each->context, each->novelty, chances);
+    if (!each->approval.empty())
+      calibration.apply_approval(each->context, each->novelty, each->approval, chances);
     for (size_t i = 0; i < chances.size(); ++i) expected.add(each->costs[i], chances[i]);
   }
   const auto off = [](double model, double target) {
@@ -78,7 +79,7 @@ double roughness(const Calibration& calibration) {
   add(calibration.log_floor, kUsualLogFloor, 0.7);
   double below = 0;
   for (const double power : calibration.helper_power)
-    total += std::pow((power - std::exchange(below, power)) / 0.5, 2);
+    total += std::pow((power - std::exchange(below, power)) / 2, 2);
   return total;
 }
 
@@ -93,8 +94,9 @@ std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Pred
       if (!moment.context.elo) return;
       const MoveCosts costs(engine, moment.game.position());
       CalibrationCase each{moment.context, costs.balanced(), costs.of(moment.played()), {}, {}};
+      each.novelty = novelty_of(moment.game.position());
       const auto moves = predictor.estimate(moment.game, moment.context).moves;
-      if (helper != nullptr) each.approval = approval_of(helper->predict(moment.game, {}), moves);
+      if (helper != nullptr) each.approval = approval_of(helper->estimate(moment.game, {}), moves);
       for (const MovePrediction& move : moves) {
         each.probabilities.push_back(move.p);
         each.costs.push_back(costs.of(move.move));
@@ -109,7 +111,10 @@ std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Pred
 
 Calibration fit_calibration(std::span<const CalibrationCase> cases, int threads, double spread) {
   const std::vector<Cell> cells = sort_into_cells(cases, spread);
-  Calibration calibration;
+  // Sharpening the opening would only make every game begin alike. The helper's probability falls
+  // about e-fold with each 25 centipawns, so it passes whatever is within a pawn of its favourite
+  // in the opening, and within a quarter of one later.
+  Calibration calibration = {.opening_share = 0, .enough_approval = {0.02, 0.4}};
   calibration.log_floor.fill(kUsualLogFloor);
   ThreadPool pool(threads);
   const auto objective = [&] {
@@ -127,7 +132,7 @@ Calibration fit_calibration(std::span<const CalibrationCase> cases, int threads,
   std::vector<std::pair<double*, double>> parameters = {{&calibration.hurry, 1}};
   for (double& value : calibration.log_temperature) parameters.emplace_back(&value, 1);
   for (double& value : calibration.log_floor) parameters.emplace_back(&value, 8);
-  for (double& value : calibration.helper_power) parameters.emplace_back(&value, 1);
+  for (double& value : calibration.helper_power) parameters.emplace_back(&value, 4);
   double best = objective();
   for (const double step : {0.1, 0.04, 0.015, 0.005}) {
     for (double before = HUGE_VAL; best < before - 0.02;) {

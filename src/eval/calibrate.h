@@ -18,6 +18,7 @@ struct CalibrationCase {
   std::vector<double> probabilities;
   std::vector<Cost> costs;            ///< Of the same moves.
   std::vector<double> approval = {};  ///< The helper's, of the same moves; empty without one.
+  double novelty = 1;
 };
 
 /// `helper` may be null.

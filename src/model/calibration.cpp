@@ -7,7 +7,15 @@
 
 namespace hunch {
 
-void Calibration::apply(const Context& context, std::span<double> probabilities) const {
+double novelty_of(const Position& position) {
+  // A FEN may lack its move number, so the captures count too.
+  const double by_moves = (position.move_number() - 3) / 7.0;
+  const double by_captures = (30 - count(position.occupied())) / 4.0;
+  return std::clamp(std::max(by_moves, by_captures), 0.0, 1.0);
+}
+
+void Calibration::apply(const Context& context, double novelty,
+                        std::span<double> probabilities) const {
   constexpr double kSpread = 250;
   const int rating = std::clamp(context.elo.value_or(1500), kRatings.front(), kRatings.back());
   double total = 0;
@@ -20,12 +28,14 @@ void Calibration::apply(const Context& context, std::span<double> probabilities)
     floor += weight * log_floor[i];
   }
   const double time_trouble = context.clock ? 1 / (1 + std::pow(*context.clock / 20, 2)) : 0;
-  const double power = std::exp(-temperature / total - hurry * time_trouble);
-  floor = std::exp(floor / total);
+  const double share = std::lerp(opening_share, 1.0, novelty);
+  const double power = std::exp(-share * (temperature / total + hurry * time_trouble));
+  // It stays above 0, since a move's probability may be 0.
+  floor = std::max(share * std::exp(floor / total), 1e-300);
 
   const double highest = std::ranges::max(probabilities);
   double sum = 0;
-  for (double& p : probabilities) sum += p = std::pow(p / highest, power) * p / (p + floor);
+  for (double& p : probabilities) sum += p = std::pow(p / highest, power) * (p / (p + floor));
   for (double& p : probabilities) p /= sum;
 }
 
@@ -44,28 +54,46 @@ double Calibration::helper_power_at(const Context& context) const {
   return power;
 }
 
-void Calibration::apply_approval(const Context& context, std::span<const double> approval,
+void Calibration::apply_approval(const Context& context, double novelty,
+                                 std::span<const double> approval,
                                  std::span<double> probabilities) const {
   const double power = helper_power_at(context);
   if (power == 0) return;
+  const double enough =
+      enough_approval[0] * std::pow(enough_approval[1] / enough_approval[0], novelty);
   double sum = 0;
   for (size_t i = 0; i < probabilities.size(); ++i)
-    sum += probabilities[i] *= std::pow(approval[i], power);
+    sum += probabilities[i] *= approval[i] < enough ? std::pow(approval[i] / enough, power) : 1;
   for (double& p : probabilities) p /= sum;
 }
 
 Json Calibration::to_json() const {
-  return {{"ratings", kRatings}, {"log_temperature", log_temperature}, {"log_floor", log_floor},
-          {"hurry", hurry},      {"lean_ratings", kHelpRatings},       {"lean", helper_power},
+  return {{"ratings", kRatings},
+          {"log_temperature", log_temperature},
+          {"log_floor", log_floor},
+          {"hurry", hurry},
+          {"lean_ratings", kHelpRatings},
+          {"lean", helper_power},
+          {"opening_share", opening_share},
+          {"enough_approval", enough_approval},
           {"origin", origin}};
 }
 
 Calibration Calibration::from_json(const Json& json) {
   try {
-    const Calibration read = {json.at("log_temperature"), json.at("log_floor"), json.at("hurry"),
-                              json.at("origin"), json.value("lean", decltype(helper_power){})};
-    if (!std::ranges::all_of(read.helper_power,
-                             [](double power) { return power >= 0 && power <= kMostHelperPower; }))
+    const Calibration usual;
+    const Calibration read = {json.at("log_temperature"),
+                              json.at("log_floor"),
+                              json.at("hurry"),
+                              json.at("origin"),
+                              json.value("lean", usual.helper_power),
+                              json.value("opening_share", usual.opening_share),
+                              json.value("enough_approval", usual.enough_approval)};
+    const auto is_power = [](double power) { return power >= 0 && power <= kMostHelperPower; };
+    const auto is_approval = [](double approval) { return approval > 0 && approval <= 1; };
+    if (!std::ranges::all_of(read.helper_power, is_power) ||
+        !std::ranges::all_of(read.enough_approval, is_approval) || read.opening_share < 0 ||
+        read.opening_share > 1)
       fail("its calibration is damaged");
     return read;
   } catch (const Json::exception&) {

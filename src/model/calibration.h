@@ -4,9 +4,14 @@
 #include <span>
 
 #include "chess/context.h"
+#include "chess/position.h"
 #include "util/json.h"
 
 namespace hunch {
+
+/// 0 in a game's first moves, which a model has seen thousands of times and errs in no more than
+/// people do. It rises to 1 as the game leaves the opening.
+double novelty_of(const Position& position);
 
 /// Turns what people are predicted to play into what to sample from, so that the errors made match
 /// theirs. A move's weight is p^(1/T) * p / (p + floor): the temperature T, and a soft floor under
@@ -30,13 +35,19 @@ struct Calibration {
   static constexpr double kMostHelperPower = 8;
   std::array<double, kHelpRatings.size()> helper_power{};
 
+  /// How much of the temperature and the floor applies at a novelty of 0. All of them does at 1.
+  double opening_share = 1;
+  /// An approval this high counts in full, at a novelty of 0 and of 1. So the helper takes out the
+  /// moves that it thinks bad, and leaves the choice among the others alone.
+  std::array<double, 2> enough_approval = {1, 1};
+
   /// Rewrites the probabilities of one position's moves.
-  void apply(const Context& context, std::span<double> probabilities) const;
+  void apply(const Context& context, double novelty, std::span<double> probabilities) const;
 
   bool uses_helper() const;
   double helper_power_at(const Context& context) const;
   /// Weighs each move by the helper's approval of it, which is above 0 and at most 1.
-  void apply_approval(const Context& context, std::span<const double> approval,
+  void apply_approval(const Context& context, double novelty, std::span<const double> approval,
                       std::span<double> probabilities) const;
 
   Json to_json() const;

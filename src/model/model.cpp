@@ -42,9 +42,12 @@ std::optional<MovePolicy> read_move_policy(const TensorFile& file) {
   if (file.metadata.contains("move_policy"))
     return MovePolicy::from_json(parse_json(file.field("move_policy")), std::move(calibration));
   if (!calibration) return std::nullopt;
-  // A calibration that was stored without a policy was fitted with every step, and with the
-  // `strong` that Hunch shipped then. This stays as it is when `strong` changes.
-  return MovePolicy::calibrated(*calibration, HelperId{"strong", "a5095640f869f61b"});
+  // A calibration that was stored without a policy had these steps, and the `strong` that Hunch
+  // shipped then. This stays as it is when `strong` changes.
+  return MovePolicy{.calibration = calibration,
+                    .draw_rule = DrawRule::ByRating,
+                    .lone_king = true,
+                    .helper = HelperId{"strong", "a5095640f869f61b"}};
 }
 
 }  // namespace

@@ -30,16 +30,29 @@ struct HelperId {
   Json to_json() const { return {{"name", name}, {"identity", identity}}; }
 };
 
+/// The network runs once more on the position after each of its best few moves (play/successors.h).
+struct Successors {
+  static constexpr int kMostMoves = 8;
+
+  int moves = 4;
+  /// A move's rank is the log of its `p`, plus this times its chance to win by that second pass.
+  double weight = 16;
+};
+
 /// The default has no steps: the model's own distribution is sampled. The steps run in the order
 /// of the fields, except that the calibration's use of the helper comes after the draw rule.
 struct MovePolicy {
   std::optional<Calibration> calibration = {};
   DrawRule draw_rule = DrawRule::None;
+  /// Raise the odds of a mate in one. A model overlooks it where games rarely go, as people do not.
+  bool takes_mates = false;
   /// Follow the helper against a lone king. Games hold too few such endings to learn them from,
   /// since people resign them.
   bool lone_king = false;
   /// Play the first move instead of sampling, unless a temperature is given.
   bool first_move = false;
+  /// With `first_move`: choose among the first few by the positions that they lead to.
+  std::optional<Successors> successors = {};
 
   /// The helper that is asked for. There is one exactly if needs_helper().
   std::optional<HelperId> helper = {};

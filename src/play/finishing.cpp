@@ -85,6 +85,17 @@ void avoid_draws_by_rating(const Game& game, const Context& context,
   for (MovePrediction& move : moves) move.p_play /= sum;
 }
 
+void favour_mates(const Position& position, const Context& context,
+                  std::span<MovePrediction> moves) {
+  const double odds =
+      std::pow(10, std::clamp((context.elo.value_or(kDefaultElo) - 1000) / 500.0, 0.0, 1.0));
+  if (!has_mate_in_one(position)) return;
+  double sum = 0;
+  for (MovePrediction& move : moves)
+    sum += move.p_play *= is_checkmate(position.after(move.move)) ? odds : 1;
+  for (MovePrediction& move : moves) move.p_play /= sum;
+}
+
 void rank_draws_last(const Game& game, Prediction& prediction) {
   const std::span moves(prediction.moves);
   const auto squander = moves_that_squander(game, moves);

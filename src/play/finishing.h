@@ -1,4 +1,4 @@
-// The rule against drawing a won game. It needs no search, only the rules of chess.
+// The rules for finishing a won game. They need no search, only the rules of chess.
 #pragma once
 
 #include <bitset>
@@ -22,6 +22,10 @@ double finishing_skill(const Context& context);
 /// DrawRule::ByRating: lowers the `p_play` of the moves that squander a win by finishing_skill().
 void avoid_draws_by_rating(const Game& game, const Context& context,
                            std::span<MovePrediction> moves);
+
+/// Multiplies the odds of playing a mate in one: not at all up to 1000, and by ten from 1500.
+void favour_mates(const Position& position, const Context& context,
+                  std::span<MovePrediction> moves);
 
 /// DrawRule::RankLast: lowers their `p` below that of every other move, and sorts the moves again.
 void rank_draws_last(const Game& game, Prediction& prediction);

@@ -5,6 +5,7 @@
 
 #include "chess/exchange.h"
 #include "chess/movegen.h"
+#include "util/random.h"
 
 namespace hunch {
 namespace {
@@ -19,11 +20,15 @@ double rating_class(std::optional<int> elo) {
   return (std::clamp(elo.value_or(kDefaultElo), 600, 2800) - 1500) / 400.0;
 }
 
+int deficit_of(const Position& position) {
+  return material(position, ~position.turn()) - material(position, position.turn());
+}
+
 bool has_something_to_play_for(const Position& position, const Context& context,
                                const Prediction& prediction) {
-  const int deficit = material(position, ~position.turn()) - material(position, position.turn());
   // Whoever is lost only on the clock plays on until it runs out.
-  if (deficit < (context.clock.value_or(kShortOfTime) < kShortOfTime ? 3 : 0)) return true;
+  if (deficit_of(position) < (context.clock.value_or(kShortOfTime) < kShortOfTime ? 3 : 0))
+    return true;
   const bool may_flag_them = context.opponent_clock && *context.opponent_clock < kShortOfTime / 2;
   // In the middle of an exchange the count of material means little.
   const Exchanges exchanges(position);
@@ -43,6 +48,15 @@ double chance_to_run_out_of_time(const Context& context) {
                          0.7 * rating_class(context.elo) + (increment ? 2 : 0));
 }
 
+double pace_of(const Game& game) {
+  constexpr int kPliesThatDecide = 8;
+  if (game.plies() < kPliesThatDecide) return 1;
+  uint64_t seed = game.position().turn();
+  for (const Move move : game.moves().first(kPliesThatDecide))
+    seed = Random(seed, move.bits()).next();
+  return std::exp(std::lerp(-0.5, 0.7, Random(seed).uniform()));
+}
+
 double chance_to_resign(const Position& position, const Context& context,
                         const Prediction& prediction) {
   if (!prediction.wdl) return 0;
@@ -55,10 +69,14 @@ double chance_to_resign(const Position& position, const Context& context,
   const bool lost = std::min(odds_against, odds_against - 1.5 * gap) > 1.1;
   if (!lost || has_something_to_play_for(position, context, prediction)) return 0;
 
+  // The result head has seen few of the positions that people resign before they reach.
+  const double hopeless = std::max(odds_against, 0.35 * std::min(deficit_of(position), 16));
   const double full_board = (material(position, White) + material(position, Black)) / 78.0;
   // Beginners give up more games than club players do, many of them early.
   const double beginner = std::max(0.0, -0.75 - own);
-  return chance_of_logit(-4.5 + 0.6 * odds_against - 0.7 * gap + 0.18 * own + beginner +
+  // Masters see a mate coming, which the result head does not.
+  const double master = 1.5 * std::max(0.0, own - 1);
+  return chance_of_logit(-4.5 + 0.6 * hopeless - 0.7 * gap + 0.18 * own + beginner + master +
                          0.67 * full_board);
 }
 

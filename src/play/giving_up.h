@@ -1,5 +1,6 @@
-// How likely a person is to lose at this turn without being mated. Both are logistic curves that
-// were fitted to the turns of Lichess games; `hunch eval games` checks what comes of them.
+// How likely a person is to lose at this turn without being mated. The chances are logistic curves
+// that were fitted to the turns of Lichess games. The pace, and the masters' readiness to resign,
+// were set by what `hunch eval games` makes of them.
 #pragma once
 
 #include "predict/predictor.h"
@@ -12,5 +13,10 @@ double chance_to_run_out_of_time(const Context& context);
 
 double chance_to_resign(const Position& position, const Context& context,
                         const Prediction& prediction);
+
+/// What the mover's think times are multiplied by throughout this game. People get short of time
+/// because some of them are slow at every move, which independent draws would average away. It
+/// follows from the game's first moves, so nothing has to remember it.
+double pace_of(const Game& game);
 
 }  // namespace hunch

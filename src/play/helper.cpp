@@ -83,7 +83,8 @@ void follow_advice(const MovePolicy& policy, const Query& query, const Predictio
   if (policy.calibration) {
     std::vector<double> chances(moves.size());
     std::ranges::transform(moves, chances.begin(), &MovePrediction::p_play);
-    policy.calibration->apply_approval(query.context, approval_of(advice, moves), chances);
+    policy.calibration->apply_approval(query.context, novelty_of(query.game->position()),
+                                       approval_of(advice, moves), chances);
     for (size_t i = 0; i < moves.size(); ++i) moves[i].p_play = chances[i];
   }
   if (const double share = lone_king_share(policy, query); share > 0)

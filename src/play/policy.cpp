@@ -5,16 +5,17 @@
 
 #include "play/finishing.h"
 #include "play/helper.h"
+#include "play/successors.h"
 
 namespace hunch {
 namespace {
 
-void apply_calibration(const Calibration& calibration, const Context& context,
+void apply_calibration(const Calibration& calibration, const Query& query,
                        std::span<MovePrediction> moves) {
   std::array<double, MoveList::kCapacity> storage;
   const std::span chances(storage.data(), moves.size());
   std::ranges::transform(moves, chances.begin(), &MovePrediction::p_play);
-  calibration.apply(context, chances);
+  calibration.apply(query.context, novelty_of(query.game->position()), chances);
   for (size_t i = 0; i < moves.size(); ++i) moves[i].p_play = chances[i];
 }
 
@@ -50,6 +51,7 @@ class PolicyPredictor : public Predictor {
     for (size_t i = 0; i < queries.size(); ++i) apply_own_steps(queries[i], predictions[i]);
     apply_helper_steps(queries, predictions);
     if (policy_.first_move) std::ranges::for_each(predictions, keep_only_first_move);
+    if (policy_.successors) choose_by_successors(*network_, policy_, queries, predictions);
   }
 
  private:
@@ -71,10 +73,10 @@ class PolicyPredictor : public Predictor {
     if (prediction.moves.empty()) return;
     if (policy_.draw_rule == DrawRule::RankLast) rank_draws_last(*query.game, prediction);
     if (!query.for_play) return;
-    if (policy_.calibration)
-      apply_calibration(*policy_.calibration, query.context, prediction.moves);
+    if (policy_.calibration) apply_calibration(*policy_.calibration, query, prediction.moves);
     if (policy_.draw_rule == DrawRule::ByRating)
       avoid_draws_by_rating(*query.game, query.context, prediction.moves);
+    if (policy_.takes_mates) favour_mates(query.game->position(), query.context, prediction.moves);
   }
 
   /// The helper gets the positions that need it in one batch.
@@ -86,7 +88,7 @@ class PolicyPredictor : public Predictor {
           !needs_advice(policy_, queries[i]))
         continue;
       advised.push_back(i);
-      questions.push_back({queries[i].game, {}});
+      questions.push_back({queries[i].game, {}, false});
     }
     if (advised.empty()) return;
     std::vector<Prediction> advice(advised.size());

@@ -21,6 +21,7 @@ std::vector<std::string> step_words(const MovePolicy& policy) {
     steps.emplace_back("avoids drawing a won game, by rating");
   if (policy.draw_rule == DrawRule::RankLast)
     steps.emplace_back("ranks last the moves that draw a won game");
+  if (policy.takes_mates) steps.emplace_back("favours a mate in one, by rating");
   std::vector<std::string> uses;
   if (policy.calibration && policy.calibration->uses_helper())
     uses.push_back(fmt::format("above {}", Calibration::kHelpFrom));
@@ -44,6 +45,10 @@ PolicyReport report_policy(const std::optional<MovePolicy>& policy, const Sampli
   std::vector<std::string> steps =
       policy ? step_words(*policy) : std::vector<std::string>{"whatever the outside program does"};
   const double temperature = sampling.temperature_for(policy && policy->first_move);
+  if (policy && policy->successors && temperature == 0) {
+    steps.push_back(
+        fmt::format("scores the positions after its best {} moves", policy->successors->moves));
+  }
   steps.push_back(choice_words(temperature, sampling.top_p, !steps.empty()));
   if (sampling.loses_on_time) steps.emplace_back("may lose on time");
   const std::string summary = fmt::to_string(fmt::join(steps, "; "));

@@ -25,8 +25,9 @@ void keep_heaviest(std::span<double> weights, double share) {
 std::vector<double> play_probabilities(const Prediction& prediction, const Sampling& sampling) {
   const std::vector<MovePrediction>& moves = prediction.moves;
   // A temperature cannot spread a `p_play` that is all on one move, so it then works on `p`.
-  const auto chance = prediction.plays_first_move ? &MovePrediction::p : &MovePrediction::p_play;
   const double temperature = sampling.temperature_for(prediction.plays_first_move);
+  const auto chance =
+      prediction.plays_first_move && temperature > 0 ? &MovePrediction::p : &MovePrediction::p_play;
   // The moves are in the order of `p`, so the first is not always the likeliest to be played.
   const auto top = std::ranges::max_element(moves, {}, chance);
   const bool greedy = temperature == 0 || (*top).*chance == 0;

@@ -47,7 +47,7 @@ struct Prediction {
   std::optional<IllegalMass> illegal = {};
   /// The model has no opinion of the position itself, so `wdl` is the value of the first move.
   bool wdl_from_first_move = false;
-  /// Set by a move policy that does not sample: all of `p_play` is on the first move.
+  /// Set by a move policy that does not sample: all of `p_play` is on its first choice.
   bool plays_first_move = false;
 };
 

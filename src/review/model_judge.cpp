@@ -76,7 +76,7 @@ class Tree {
 
   /// Adds the node's children, and returns the side to move's chance.
   double expand(SearchNode& node) {
-    const Prediction prediction = model_.predict(game_, {});
+    const Prediction prediction = model_.estimate(game_, {});
     node.children.reserve(prediction.moves.size());
     double chance = 0;
     for (const MovePrediction& move : prediction.moves) {

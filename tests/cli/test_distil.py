@@ -53,13 +53,17 @@ def test_each_preset_learns_plays_and_is_measured(hunch, labels, tmp_path, prese
     assert hunch.json("eval", "moves", labels, "--model", run)["all"]["chance_lost"] >= 0
 
 
-def test_the_value_is_the_movers(hunch, tmp_path):
+@pytest.mark.parametrize(
+    "preset, settings",
+    [("scaling-small", []), ("hunch-strong", ["model.position_value=true", "train.ema=0"])],
+)
+def test_the_value_is_the_movers(hunch, tmp_path, preset, settings):
     board = "4k3/8/8/8/8/8/8/3QK3"
     lines = [{"fen": f"{board} w - -", "cp": 400}, {"fen": f"{board} b - -", "cp": -400}]
     (tmp_path / "two.jsonl").write_text("\n".join(map(json.dumps, lines)))
     run = tmp_path / "run"
-    train = ["train", "--preset", "scaling-small", "--data", tmp_path / "two.jsonl", "-o", run]
-    hunch.run(*train, "--steps", 150, "--set", *SMALL, "data.validation=0")
+    train = ["train", "--preset", preset, "--data", tmp_path / "two.jsonl", "-o", run]
+    hunch.run(*train, "--steps", 150, "--set", *SMALL, *settings, "data.validation=0")
     for line, chance in zip(lines, [0.8135, 0.1865], strict=True):
         wdl = hunch.json("predict", "--model", run, "--fen", line["fen"])["wdl"]
         assert wdl["win"] == pytest.approx(chance, abs=0.01)

@@ -22,6 +22,18 @@ def test_results_and_think_times_on_recent_games(hunch, real_data):
     assert time["by_surprise"]["under 1%"]["share"] > time["by_surprise"]["over 50%"]["share"]
 
 
+def test_its_openings_are_as_varied_as_it_predicts_of_people(hunch):
+    for elo in [600, 1500, 2000, 2500, 2800]:
+        moves = hunch.json("predict", "--elo", elo)["moves"]
+        for move in moves[:4]:
+            assert move["p_play"] >= 0.9 * move["p"], (elo, move["san"])
+
+
+def test_it_takes_a_mate_that_games_rarely_offer(hunch):
+    moves = hunch.json("predict", "--moves", "f3 e6 g4")["moves"]
+    assert {move["san"]: move["p_play"] for move in moves}["Qh4#"] >= 0.8
+
+
 def test_it_knows_its_training_games(hunch, real_data):
     few = ["--positions", 300]
     assert hunch.json("eval", "moves", real_data / "games/train/later.pgn.zst", *few)["warnings"]

@@ -57,7 +57,7 @@ def test_presets_are_found_by_name(prefix):
         ("pre", ["predict"]),
         ("data d", ["download"]),
         ("predict --elo 900 --opp", ["--opponent-elo", "--opponent-clock"]),
-        ("train --preset chessb", ["chessbook-mini", "chessbook"]),
+        ("train --preset chessb", ["chessbook-finetune", "chessbook-mini", "chessbook"]),
         ("eval moves --model ''", ["human", "strong"]),
         ("completions ''", ["bash", "zsh", "fish"]),
         ("review ''", []),

@@ -12,6 +12,7 @@ SMALL = ["--set", "model.width=16", "model.heads=2", "model.depth=1"]
 # Qc7 stalemates.
 LONE_KING = ["--fen", "k7/8/8/8/8/8/2Q5/7K w - - 0 1"]
 RANKS_LAST = "ranks last the moves that draw a won game"
+STRONG = f"{RANKS_LAST}; scores the positions after its best 4 moves; then its top move"
 
 
 @pytest.fixture
@@ -61,7 +62,33 @@ def test_an_engine_trained_model_has_to_ask_for_the_draw_rule(hunch, untrained):
     own, ruled = (chances(hunch, m, "p") for m in [plain, with_policy(hunch, plain, "avoid-draws")])
     assert own["c2c7"] > min(own.values()) / 2
     assert list(ruled)[-1] == "c2c7" and ruled["c2c7"] < own["c2c7"] / 10
-    assert policy_of(hunch, "strong")["summary"] == f"{RANKS_LAST}; then its top move"
+    assert policy_of(hunch, "strong")["summary"] == STRONG
+
+
+def test_successors_change_the_play_and_are_measured_apart(hunch, tmp_path):
+    once = tmp_path / "once"
+    hunch.run("model", "policy", "--model", "strong", "--use", "avoid-draws", "-o", once)
+    line = "e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6 Be3 e5 Nb3 Be6 f3 Be7 Qd2 O-O O-O-O Nbd7 g4 b5"
+    asked = "\n".join(json.dumps({"moves": line.split()[:plies]}) for plies in range(23))
+    first, second = (
+        [
+            json.loads(answer)["moves"]
+            for answer in hunch.run(
+                "predict", "--batch", "--model", m, stdin=asked
+            ).stdout.splitlines()
+        ]
+        for m in [once, "strong"]
+    )
+    assert [[m["p"] for m in moves] for moves in first] == [
+        [m["p"] for m in moves] for moves in second
+    ]
+    chosen = {[move["p_play"] for move in moves].index(1) for moves in second}
+    assert {0} < chosen <= {0, 1, 2, 3}
+
+    (tmp_path / "one.csv").write_text("x,k7/8/8/8/8/8/1r5r/K7 b - - 0 1,b2a2 a1b1,900")
+    report = hunch.json("eval", "puzzles", tmp_path / "one.csv", "--model", "strong")
+    modes = [each["move_policy"]["summary"] for each in [report, *report["others"]]]
+    assert modes == [f"{RANKS_LAST}; then its top move", STRONG]
 
 
 def test_a_helper_is_found_beside_the_model_or_strong_stands_in(hunch, untrained):
@@ -99,6 +126,7 @@ def test_a_calibration_without_a_policy_keeps_the_help_it_was_fitted_with(hunch,
     save_file(load_file(path), path, metadata)
     policy = policy_of(hunch, path)
     assert (policy["draw_rule"], policy["lone_king"]) == ("by_rating", True)
+    assert not policy["takes_mates"]
     assert policy["helper"] == {"name": "strong", "identity": "a5095640f869f61b"}
     assert chances(hunch, path)["c2c7"] < 1e-12
 
@@ -123,7 +151,7 @@ def test_a_run_inherits_a_policy_that_suits_it(hunch, pgn, tmp_path):
 def test_a_match_prints_both_policies(hunch, untrained, tmp_path):
     match = ["eval", "match", "--model", "strong", "--opponent", untrained("hunch", "plain")]
     match += ["--games", 1, "--opponent-temperature", 0.5]
-    summaries = [f"{RANKS_LAST}; then its top move", "its own distribution at temperature 0.5"]
+    summaries = [STRONG, "its own distribution at temperature 0.5"]
     report = hunch.json(*match)
     assert [side["move_policy"]["summary"] for side in [report, *report["opponents"]]] == summaries
     text = hunch.run(*match, "--report", tmp_path / "page.html").stdout
@@ -146,6 +174,8 @@ def test_steps_that_make_no_sense_are_refused(hunch, untrained, tmp_path):
         return hunch.error("model", "policy", "-o", tmp_path / "new", *flags, status=status)
 
     assert "only step" in error("--model", "strong", "--use", "lone-king")
+    assert "with values" in error("--model", untrained("recurrent", "r"), "--use", "successors")
+    assert "engine-trained" in error("--model", "human", "--use", "successors")
     assert "no calibration" in error("--model", untrained("hunch", "plain"), "--use", "calibration")
     assert "not engine-trained" in error("--use", "lone-king", "--helper", "human")
     assert "--helper" in error("--use", "avoid-draws", "--helper", "strong", status=2)

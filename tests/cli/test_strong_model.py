@@ -16,6 +16,13 @@ def test_it_knows_its_training_puzzles(hunch, real_data):
     assert hunch.json("eval", "puzzles", puzzles, "--puzzles", 500, "--model", "strong")["warnings"]
 
 
+def test_successors_make_it_stronger(hunch, tmp_path):
+    once = tmp_path / "once"
+    hunch.run("model", "policy", "--model", "strong", "--use", "avoid-draws", "-o", once)
+    report = hunch.json("eval", "match", "--model", "strong", "--opponent", once, "--games", 100)
+    assert report["score"] >= 0.6
+
+
 def test_it_beats_a_random_mover(hunch):
     report = hunch.json(
         "eval", "match", "--model", "strong", "--opponent", "random", "--games", 200

@@ -1,7 +1,10 @@
 #include "model/move_policy.h"
 
+#include "chess/notation.h"
 #include "play/helper.h"
 #include "play/policy.h"
+#include "play/sampling.h"
+#include "play/successors.h"
 #include "samples/networks.h"
 #include "support/support.h"
 
@@ -45,6 +48,72 @@ TEST(MovePolicy, RefusesWhatItCannotCarryOut) {
   EXPECT_ERROR(read({{"helper", {{"name", "../mine"}}}}), "no path");
   EXPECT_ERROR(read({{"lone_king", "yes"}}), "damaged");
   EXPECT_ERROR(read({{"opening_book", true}}), "update Hunch");
+  EXPECT_ERROR(read({{"successors", {{"moves", 4}, {"weight", 1}}}}), "scores successors");
+  EXPECT_ERROR((MovePolicy{.first_move = true, .successors = Successors{.moves = 9}}.check(true)),
+               "from 2 to 8");
+}
+
+TEST(MovePolicy, AMateInOneGainsTenfoldOddsFrom1500) {
+  Model model = noisy_model({.width = 16, .depth = 1});
+  model.stored_policy = MovePolicy{.takes_mates = true};
+  const auto predictor = make_predictor(model, "test");
+  const Game game = game_of("f3 e6 g4");
+  for (const auto& [elo, gain] : {std::pair{800, 1.0}, {1500, 10.0}, {2400, 10.0}}) {
+    const auto moves = predictor->predict(game, {.elo = elo}).moves;
+    const MovePrediction& mate =
+        *std::ranges::find(moves, parse_move(game.position(), "Qh4"), &MovePrediction::move);
+    EXPECT_NEAR(mate.p_play / (1 - mate.p_play), gain * mate.p / (1 - mate.p), 1e-9);
+  }
+}
+
+/// Gives the side to move 0.1 after Nf3, 0.9 after a move of a pawn, and otherwise a half.
+struct FondOfNf3 : Predictor {
+  mutable size_t asked = 0;
+
+  std::string name() const override { return "test"; }
+  std::optional<MovePolicy> move_policy() const override { return {}; }
+  void predict(std::span<const Query> queries, std::span<Prediction> predictions) const override {
+    asked += queries.size();
+    for (size_t i = 0; i < queries.size(); ++i) {
+      const Game& game = *queries[i].game;
+      const bool pawn = game.position().halfmove_clock() == 0;
+      predictions[i].wdl = Wdl::of_chance(to_uci(game.last_move()) == "g1f3" ? 0.1
+                                          : pawn                             ? 0.9
+                                                                             : 0.5);
+    }
+  }
+};
+
+/// The move that is played, and the number of second passes that it took.
+std::pair<std::string, size_t> by_successors(
+    std::string_view moves, const std::vector<std::pair<const char*, double>>& ranking,
+    bool for_play = true) {
+  const Game game = game_of(moves);
+  Prediction prediction;
+  prediction.plays_first_move = true;
+  for (const auto& [move, p] : ranking)
+    prediction.moves.push_back(
+        {parse_move(game.position(), move), p, prediction.moves.empty() ? 1.0 : 0.0});
+  const FondOfNf3 network;
+  const Query query = {&game, {}, for_play};
+  choose_by_successors(network, {.first_move = true, .successors = Successors{3, 5}}, {&query, 1},
+                       {&prediction, 1});
+  Random random(0);
+  return {to_uci(sample_move(prediction, {}, random).move), network.asked};
+}
+
+TEST(MovePolicy, SuccessorsOverruleTheFirstPassByTheirWeight) {
+  using Choice = std::pair<std::string, size_t>;
+  // Nf3 gains 5 x 0.4 on Nc3, which is worth odds of 7.4.
+  EXPECT_EQ(by_successors("", {{"Nc3", 0.7}, {"Nf3", 0.1}}), Choice("g1f3", 2));
+  EXPECT_EQ(by_successors("", {{"Nc3", 0.8}, {"Nf3", 0.1}}), Choice("b1c3", 2));
+  EXPECT_EQ(by_successors("", {{"Nc3", 0.3}, {"Na3", 0.2}, {"Nh3", 0.2}, {"Nf3", 0.2}}),
+            Choice("b1c3", 3));
+  EXPECT_EQ(by_successors("", {{"e4", 0.99}, {"Nf3", 0.01}}), Choice("e2e4", 0));
+  EXPECT_EQ(by_successors("", {{"Nc3", 0.7}, {"Nf3", 0.1}}, false), Choice("b1c3", 0));
+  // The third Nf3 is a draw, whatever the network says.
+  EXPECT_EQ(by_successors("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8", {{"Nc3", 0.5}, {"Nf3", 0.4}}),
+            Choice("b1c3", 2));
 }
 
 TEST(MovePolicy, TheHelperGuidesOnlyThePlayOfHighRatings) {

@@ -70,6 +70,25 @@ TEST(Player, DoesNotPremoveWithTimeToSpare) {
   EXPECT_EQ(player.choose(game_of("e4 e5"), {.clock = 30}, moves, {}).seconds, 0.1);
 }
 
+TEST(Player, KeepsOnePaceForAGameInWhichItMayLoseOnTime) {
+  const Prediction moves = prediction_of({{Move(0, 1), 1, 1, ThinkTime(4, 4)}});
+  const auto seconds = [&](const std::string& line, bool loses_on_time) {
+    const Sampling sampling = {.loses_on_time = loses_on_time};
+    return Player(1).choose(game_of(line), {.clock = 200}, moves, sampling).seconds;
+  };
+  std::vector<double> paces;
+  for (const char file : std::string_view("abcdefgh")) {
+    const std::string line = fmt::format("{0}3 {0}6 {0}4 {0}5 Nf3 Nf6 Ng1 Ng8", file);
+    EXPECT_EQ(seconds(line, false), 4);
+    EXPECT_EQ(seconds(line, true), seconds(line + " Nh3 Nh6", true));
+    paces.push_back(seconds(line, true) / 4);
+  }
+  const auto [least, most] = std::ranges::minmax(paces);
+  EXPECT_GT(least, 0.6);
+  EXPECT_LT(most, 2.02);
+  EXPECT_GT(most, 1.5 * least);
+}
+
 TEST(Player, ResignsLostGamesOnly) {
   const auto predictor = open_predictor({});
   const auto resignations = [&](const char* fen, const Context& context) {

@@ -72,7 +72,7 @@ TEST(Intervals, LeavesOutWhatDoesNotApply) {
 
 double chance_of_the_blunder(const Calibration& calibration, const Context& context) {
   std::array<double, 3> chances = {0.6, 0.25, 0.15};
-  calibration.apply(context, chances);
+  calibration.apply(context, 1, chances);
   EXPECT_NEAR(chances[0] + chances[1] + chances[2], 1, 1e-12);
   return chances[2];
 }
@@ -143,7 +143,8 @@ TEST(Calibration, SpreadsTheRatingsApartWhenAsked) {
 
 TEST(Calibration, FollowsTheHelperWhereTheFavouriteIsABlunder) {
   // No temperature helps here, since the model is as fond of the blunder as of the good move.
-  const std::vector<double> approval = {0.2, 1};
+  // Its approval is a fifth of what is enough.
+  const std::vector<double> approval = {0.08, 1};
   std::vector<CalibrationCase> cases;
   cases.reserve(100);
   for (int i = 0; i < 100; ++i) {
@@ -153,15 +154,44 @@ TEST(Calibration, FollowsTheHelperWhereTheFavouriteIsABlunder) {
   const Calibration fitted = Calibration::from_json(fit_calibration(cases, 1).to_json());
   const auto chance_at = [&](int elo) {
     std::array<double, 2> chances = {0.5, 0.5};
-    fitted.apply_approval({.elo = elo}, approval, chances);
+    fitted.apply_approval({.elo = elo}, 1, approval, chances);
     return chances[0];
   };
-  // The chance c moves by c * (1 - c) * ln 5 times the power, which is fitted in steps of 0.005.
-  EXPECT_NEAR(chance_at(2400), 0.2, 0.2 * 0.8 * std::log(5) * 0.005);
+  // The chance c moves by c * (1 - c) * ln 5 times the power, which is fitted in steps of 0.02.
+  EXPECT_NEAR(chance_at(2400), 0.2, 0.2 * 0.8 * std::log(5) * 0.02);
   EXPECT_EQ(chance_at(Calibration::kHelpFrom), 0.5);
   // The power at 2400 is ln 4 / ln 5, and about half of it comes between 1800 and 2000. At c = 0.5
   // that makes 0.25 * ln 4 / 2 in 200 points, or 0.0087 in ten.
   for (int elo = 0; elo < 4000; elo += 10) ASSERT_NEAR(chance_at(elo), chance_at(elo + 10), 0.01);
+}
+
+TEST(Calibration, LeavesTheOpeningAndTheSoundMovesAlone) {
+  std::vector<CalibrationCase> cases;
+  add_cases(cases, {.elo = 2400}, 4);
+  Calibration fitted = fit_calibration(cases, 1);
+  fitted.helper_power = {2, 2, 2};
+  fitted = Calibration::from_json(fitted.to_json());
+  const double opening = novelty_of(game_of("e4 e5 Nf3 Nc6 Bb5").position());
+  std::array<double, 4> chances = {0.6, 0.25, 0.15, 0};
+  fitted.apply({.elo = 2400}, opening, chances);
+  EXPECT_NEAR(chances[2], 0.15, 1e-12);
+  fitted.apply_approval({.elo = 2400}, opening, std::array{1.0, 0.05, 0.002, 1.0}, chances);
+  EXPECT_NEAR(chances[1] / chances[0], 0.25 / 0.6, 1e-12);
+  EXPECT_NEAR(chances[2] / chances[0], 0.15 / 0.6 / 100, 1e-12);
+  EXPECT_EQ(novelty_of(game_of("", "8/8/8/4k3/8/8/8/R3K3 w - -").position()), 1);
+}
+
+TEST(Calibration, OfTheFirstFormatAppliesInFullFromTheFirstMove) {
+  Json json = Calibration{.helper_power = {1, 1, 1}}.to_json();
+  json["log_temperature"] = std::vector(6, std::log(0.5));
+  json["log_floor"] = std::vector(6, -100);
+  json.erase("opening_share");
+  json.erase("enough_approval");
+  const Calibration stored = Calibration::from_json(json);
+  std::array<double, 2> chances = {0.75, 0.25};
+  stored.apply({.elo = 2400}, 0, chances);
+  stored.apply_approval({.elo = 2400}, 0, std::array{1.0, 0.5}, chances);
+  EXPECT_NEAR(chances[0] / chances[1], 18, 1e-9);
 }
 
 TEST(Calibration, OpensWithoutAHelperPowerAndRefusesANegativeOne) {

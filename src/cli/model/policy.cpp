@@ -5,6 +5,7 @@
 #include "cli/common/output.h"
 #include "play/helper.h"
 #include "play/policy_report.h"
+#include "predict/network_predictor.h"
 
 namespace hunch {
 namespace {
@@ -26,7 +27,8 @@ void add_flags(CLI::App& command, PolicyFlags& options) {
       .add_option("--use", options.steps,
                   "All the steps that it is to have, between commas, or 'none'")
       ->delimiter(',')
-      ->transform(one_of({"calibration", "avoid-draws", "lone-king", "none"}))
+      ->transform(
+          one_of({"calibration", "avoid-draws", "take-mates", "lone-king", "successors", "none"}))
       ->required();
   command.add_option("--helper", options.helper,
                      "The engine-trained model for lone-king (default: the one it has, or strong)");
@@ -51,9 +53,20 @@ HelperId choose_helper(const PolicyFlags& options, const MovePolicy& before) {
 
 MovePolicy choose_policy(const PolicyFlags& options, const Model& model) {
   const MovePolicy before = model.move_policy();
-  MovePolicy policy = {.lone_king = options.uses("lone-king"), .first_move = before.first_move};
-  if (model.spec.engine_trained && (policy.lone_king || options.uses("calibration")))
-    fail("{} is engine-trained, so avoid-draws is the only step that it can have", options.model);
+  MovePolicy policy = {.takes_mates = options.uses("take-mates"),
+                       .lone_king = options.uses("lone-king"),
+                       .first_move = before.first_move};
+  if (model.spec.engine_trained &&
+      (policy.takes_mates || policy.lone_king || options.uses("calibration")))
+    fail("{} is engine-trained, so avoid-draws and successors are the only steps that it can have",
+         options.model);
+  if (options.uses("successors")) {
+    if (!model.spec.engine_trained ||
+        !make_network_predictor(model, options.model, {})->estimate(Game(), {}).wdl)
+      fail("{} cannot score successors: that takes an engine-trained model with values",
+           options.model);
+    policy.successors = before.successors.value_or(Successors{});
+  }
   if (options.uses("calibration")) {
     if (!before.calibration)
       fail("{} has no calibration to keep; `hunch model calibrate` fits one", options.model);

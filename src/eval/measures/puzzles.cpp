@@ -42,13 +42,24 @@ Breakdown by_theme(const TestSet& puzzles) {
   return breakdown;
 }
 
+struct Solver {
+  const Predictor* model;
+  bool by_successors;
+
+  Move choose(const Prediction& prediction) const {
+    if (!by_successors) return prediction.moves.at(0).move;
+    return std::ranges::max_element(prediction.moves, {}, &MovePrediction::p_play)->move;
+  }
+};
+
 /// `steps` has a prediction for each of the solver's moves.
-std::vector<double> attempt(const GameRecord& puzzle, std::span<const Prediction> steps) {
+std::vector<double> attempt(const Solver& solver, const GameRecord& puzzle,
+                            std::span<const Prediction> steps) {
   Game game(puzzle.start);
   for (size_t step = 0; step < steps.size(); ++step) {
     const Label& label = puzzle.labels[step];
     game.follow(puzzle.moves, label.ply);
-    const Move move = steps[step].moves.at(0).move;
+    const Move move = solver.choose(steps[step]);
     if (move == label.best) continue;
     const bool mates = is_checkmate(game.position().after(move));
     return {mates ? 1.0 : 0.0, mates || step > 0 ? 1.0 : 0.0};
@@ -89,22 +100,30 @@ Measurement measure_puzzles(const Subjects& subjects, const TestSet& puzzles, in
       "is not, the puzzle is solved only if that move mates.";
   m.counted = m.units = "puzzles";
   m.subjects = subjects.judged_by_p(true);
+  std::vector<Solver> solvers;
+  for (const auto& model : subjects.models) solvers.push_back({model.get(), false});
+  for (const auto& model : subjects.models) {
+    const std::optional<MovePolicy> policy = model->move_policy();
+    if (!policy || !policy->successors) continue;
+    solvers.push_back({model.get(), true});
+    m.subjects.push_back({model->name() + ", with successors", report_policy(policy)});
+  }
   m.columns = {"solved", "first_move"};
   m.figures = {{"accuracy", "solved", Figure::Unit::Percent, Solved},
                {"first_move", "first move right", Figure::Unit::Percent, FirstMove}};
   m.breakdowns = {{"", "", {"all"}}, by_puzzle_rating(subjects.bands), by_theme(puzzles)};
-  m.ask = [&subjects, elo](const Moment& moment) {
+  m.ask = [solvers, elo](const Moment& moment) {
     std::vector<Need> needs;
-    for (const auto& model : subjects.models) {
+    for (const Solver& solver : solvers) {
       Game game(moment.record.start);
       for (const Label& label : moment.record.labels) {
         game.follow(moment.record.moves, label.ply);
-        needs.push_back({model.get(), {elo, elo}, false, game});
+        needs.push_back({solver.model, {elo, elo}, solver.by_successors, game});
       }
     }
     return needs;
   };
-  m.observe = [&subjects, themes = m.breakdowns[2].groups](
+  m.observe = [&subjects, solvers, themes = m.breakdowns[2].groups](
                   const Moment& moment, std::span<const Prediction> predictions) {
     std::vector<GroupId> groups = {{0, 0}};
     if (const auto rating = moment.record.info.elo[White]) {
@@ -117,8 +136,9 @@ Measurement measure_puzzles(const Subjects& subjects, const TestSet& puzzles, in
     std::vector<Observation> seen;
     for (const size_t steps = moment.record.labels.size(); !predictions.empty();
          predictions = predictions.subspan(steps)) {
-      seen.push_back({seen.size(), attempt(moment.record, predictions.first(steps)), groups,
-                      details_of(predictions[0], moment.played())});
+      seen.push_back({seen.size(),
+                      attempt(solvers[seen.size()], moment.record, predictions.first(steps)),
+                      groups, details_of(predictions[0], moment.played())});
     }
     return seen;
   };

@@ -65,37 +65,13 @@ std::unique_ptr<ActionValues> make_direct_values(const ModelSpec&) {
   return std::make_unique<DirectValues>();
 }
 
-/// [batch, 1]: the logit of the mover's chance to win, as an engine sees it.
-Value engine_head(Graph& graph, const ModelSpec& spec, HeadInput input) {
-  const Value hidden =
-      graph.activate(dense(graph, "engine.hidden", input.summary, spec.width), Activation::Relu);
-  return dense(graph, "engine.chance", hidden, 1, Role::Logits);
-}
-
-/// From the game's %eval comments or its labels.
-std::optional<LabelScore> engine_score(const TrainingPosition& position) {
-  const Label* label = position.record.label_at(position.ply);
-  return label == nullptr ? std::nullopt : label->score;
-}
-
-Loss engine_loss(Losses& losses, Value logits) {
-  const Value chances = losses.number_for_each("engine", [](const TrainingPosition& position) {
-    return engine_score(position).value_or(LabelScore{}).win_chance();
-  });
-  const Value known = losses.number_for_each("engine.known", [](const TrainingPosition& position) {
-    return engine_score(position) ? 1 : 0;
-  });
-  return {losses.graph().multiply(logistic_loss(losses.graph(), logits, chances), known), known};
-}
-
 const bool kHunch =
     add_family({.settings = settings_of<ForesightSettings>(),
                 .loss_settings = settings_of<ForesightLossSettings>(),
                 .encoders = {{"tactical", make_tactical_encoder}},
                 .trunks = {{kPieceTrunk, piece_trunk}},
                 .policies = {{"moves", {"move_paths", score_by_network, {}, add_foresight_losses}}},
-                .action_values = {{"direct", make_direct_values}},
-                .heads = {{"engine", {engine_head, engine_loss}}}});
+                .action_values = {{"direct", make_direct_values}}});
 
 }  // namespace
 }  // namespace hunch

@@ -18,7 +18,7 @@ void refuse_other_heads_and_trunks(const ModelSpec& spec) {
   const Json given = write_settings(spec);
   for (const char* key : {"time_head", "result_head", "film", "gated_ffn", "policy", "policy_block",
                           "value_block", "future_plies", "iterations", "value_head",
-                          "action_values", "trunk", "pooling", "side_heads"}) {
+                          "position_value", "action_values", "trunk", "pooling", "side_heads"}) {
     refuse_setting(spec, given[key] != usual[key], key);
   }
 }
