@@ -200,7 +200,7 @@ test("Hunch can lose on time", async ({ page }) => {
   const asked = page.waitForRequest("**/api/v1/move");
   await type(page, "e5");
   expect((await asked).postDataJSON()).toMatchObject({ loses_on_time: true });
-  await expect(result(page)).toContainText("You win by timeout");
+  await expect(result(page)).toContainText("You win on time");
   await expect(moves(page)).toHaveText(["e4", "e5"]);
 });
 
@@ -218,14 +218,10 @@ for (const [reason, terms, move] of [
   });
 }
 
-test("ratings are marked and adapt, and a bad start is refused", async ({ page }) => {
+test("ratings adapt, and a bad start is refused", async ({ page }) => {
   await start(page, { fen: "8/8/8/8/8/8/8/4K3 w - - 0 1" });
   await expect(page.getByRole("alert")).toContainText("king");
   await page.getByLabel("FEN").clear();
-  await page.getByRole("slider").fill("2500");
-  await expect(page.getByText("Not vouched for")).toBeVisible();
-  await page.getByRole("slider").fill("1500");
-  await expect(page.getByText("Not vouched for")).toBeHidden();
   await page.getByLabel("Adjust the rating to my results").check();
   await expect(page.getByRole("alert")).toBeHidden();
   await script(page, "e7e5", { resigns: true });
@@ -239,6 +235,31 @@ test("ratings are marked and adapt, and a bad start is refused", async ({ page }
   await page.reload();
   await button(page, "Rematch").click();
   await expect(page.locator(".seat.top")).toContainText("1650");
+});
+
+test("only the ratings that the card vouches for are offered as opponents", async ({ page }) => {
+  const { models } = await (await page.request.get("/api/v1/models")).json();
+  const [low, high] = models[0].vouched_ratings.map(String);
+  await page.goto("/#/play");
+  await page.evaluate(() =>
+    localStorage.setItem("hunch.settings", JSON.stringify({ elo: 2800, adaptive: true })),
+  );
+  await page.reload();
+  const slider = page.getByRole("slider");
+  await expect(slider).toHaveAttribute("min", low);
+  await expect(slider).toHaveValue(high);
+  await script(page, "e7e5", { resigns: true });
+  await script(page, "d7d5");
+  await button(page, "Start the game").click();
+  await ready(page);
+  await expect(page.locator(".seat.top")).toContainText(high);
+  await type(page, "d4");
+  await turn(page, 2);
+  await type(page, "c4");
+  await expect(page.getByText(`Your next opponent is rated ${high}.`)).toBeVisible();
+
+  await page.goto("/#/explore?elo=2800");
+  await expect(page.getByText("Not vouched for")).toBeVisible();
 });
 
 test("a server's token is asked for", async ({ page }) => {

@@ -4,7 +4,7 @@ import { capital, other, resultName } from "../ui/format";
 import { go, useAction } from "../ui/hooks";
 import { downloadPgn, reviewGame } from "./actions";
 import { setUpLink, Tally } from "./PlayFromHere";
-import { createGame, type Game, isWhole, scoreOf, useSettings } from "./saved";
+import { createGame, type Game, isWhole, opponentRating, scoreOf, useSettings } from "./saved";
 import type { Session } from "./session";
 
 export function verdictOf(game: Game): string {
@@ -19,13 +19,15 @@ function Finished({ game }: { game: Game }) {
   const [settings] = useSettings(game.model);
   const whole = isWhole(game);
   const adapts = game.adapts && settings.adaptive && whole;
+  const model = hunch.catalogue.models.find(({ name }) => name === game.model);
+  const elo = game.elo && opponentRating(model, adapts ? settings.elo : game.elo);
   const given = { ...game, moves: game.moves.slice(0, game.given) };
   const rematch = () => {
     const next = createGame({
       ...given,
       // A chosen position, or odds, are played again from the same side.
       color: whole ? other(game.color) : game.color,
-      elo: adapts ? settings.elo : game.elo,
+      elo,
       adapts,
     });
     go(`play/${next.id}`);
@@ -36,7 +38,7 @@ function Finished({ game }: { game: Game }) {
         <strong>{resultName(game.result)}</strong>
         {verdictOf(game)}
       </output>
-      {adapts && <p class="muted">Your next opponent is rated {settings.elo}.</p>}
+      {adapts && <p class="muted">Your next opponent is rated {elo}.</p>}
       {game.from && <Tally from={game.from} color={game.color} />}
       {game.moves.length > 0 && (
         <button

@@ -58,7 +58,7 @@ function Table({ session }: { session: Session }) {
 }
 
 export function GamePage({ id }: { id: string }) {
-  const { engine, library } = useHunch();
+  const { engine, library, catalogue } = useHunch();
   const [session, setSession] = useState<Session | null>(null);
   const [here, setHere] = useState(true);
   const [, redraw] = useState({});
@@ -67,7 +67,8 @@ export function GamePage({ id }: { id: string }) {
     const game = here && loadGame(id);
     if (!game) return undefined;
     const book = library.opponents.get(game.opponent?.id ?? "")?.book ?? [];
-    const opened = new Session(game, engine, book, () => redraw({}));
+    const model = catalogue.models.find(({ name }) => name === game.model);
+    const opened = new Session(game, engine, model, book, () => redraw({}));
     setSession(opened);
     // Only the tab that opened a game last plays it.
     const claim = Math.random();

@@ -7,7 +7,15 @@ import { go, useAction, useAnswer, useSettled } from "../ui/hooks";
 import { type Opponent, OpponentField } from "./OpponentField";
 import { Tally } from "./PlayFromHere";
 import { RatingField } from "./RatingField";
-import { createGame, isWhole, type Settings, useSettings, withinRatings } from "./saved";
+import {
+  createGame,
+  isWhole,
+  opponentRating,
+  opponentRatings,
+  type Settings,
+  useSettings,
+  withinRatings,
+} from "./saved";
 import { TimeControlField } from "./TimeControlField";
 
 /** What a link from a position sets, for this game only. */
@@ -35,6 +43,7 @@ export function NewGame({ query }: { query: string }) {
   const preview = useAnswer(useSettled((fen + moves).trim() || null), readPosition).answer;
   const model = catalogue.models.find(({ name }) => name === settings.model) ?? catalogue.models[0];
   if (!model) return null;
+  const rating = opponentRating(model, settings.elo);
 
   const change = (part: Partial<Settings>) =>
     Object.keys(part).some((key) => key in once)
@@ -55,7 +64,7 @@ export function NewGame({ query }: { query: string }) {
     const game = createGame({
       color: settings.color === "random" ? drawn : settings.color,
       model: model.name,
-      elo: model.takes_rating ? settings.elo : null,
+      elo: model.takes_rating ? rating : null,
       control: settings.control,
       humanTime: settings.humanTime,
       adapts: settings.adaptive && model.takes_rating && whole && mayAdapt,
@@ -112,7 +121,8 @@ export function NewGame({ query }: { query: string }) {
         <RatingField
           label="Opponent’s Lichess rating"
           model={model}
-          value={settings.elo}
+          range={opponentRatings(model)}
+          value={rating}
           onChange={(elo) => change(mayAdapt ? { elo, adapted: 0 } : { elo })}
         />
       )}

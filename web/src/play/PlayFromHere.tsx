@@ -2,7 +2,7 @@ import type { Color, Step } from "../engine/types";
 import { useHunch } from "../ui/context";
 import { capital, positionOf } from "../ui/format";
 import { go } from "../ui/hooks";
-import { createGame, type Game, loadGames, scoreOf, withinRatings } from "./saved";
+import { createGame, type Game, loadGames, opponentRating, scoreOf } from "./saved";
 
 /** The address of the form for a new game, set up for a position. */
 export function setUpLink({
@@ -45,13 +45,18 @@ interface Props {
 export function PlayFromHere({ label = "Play from here", start, line, color, elo }: Props) {
   const { catalogue } = useHunch();
   const from = positionOf(line.at(-1)?.fen ?? start);
-  const terms = { start, moves: line.map(({ uci }) => uci), color, elo: withinRatings(elo) };
+  const model = catalogue.models.find(({ takes_rating }) => takes_rating);
+  const terms = {
+    start,
+    moves: line.map(({ uci }) => uci),
+    color,
+    elo: opponentRating(model, elo),
+  };
   const begin = () => {
-    const model = catalogue.models.find(({ takes_rating }) => takes_rating)?.name ?? "";
     const game = createGame({
       ...terms,
       from,
-      model,
+      model: model?.name ?? "",
       control: null,
       humanTime: false,
       adapts: false,

@@ -1,5 +1,5 @@
 // Games and settings, as the browser keeps them.
-import type { Color, Result, Scoresheet } from "../engine/types";
+import type { Color, Model, Result, Scoresheet } from "../engine/types";
 import { other, START } from "../ui/format";
 import { useStored } from "../ui/hooks";
 import { forget, load, store, storedKeys } from "../ui/storage";
@@ -9,6 +9,16 @@ export const HIGHEST_RATING = 2800;
 
 export const withinRatings = (elo: number) =>
   Math.min(Math.max(10 * Math.round(elo / 10), LOWEST_RATING), HIGHEST_RATING);
+
+/** A label is a promise, so a model with a card is offered only at the ratings that it vouches for. */
+export const opponentRatings = (model: Model | undefined): [number, number] =>
+  model?.vouched_ratings ?? [LOWEST_RATING, HIGHEST_RATING];
+
+/** The nearest of those. */
+export function opponentRating(model: Model | undefined, elo: number): number {
+  const [low, high] = opponentRatings(model);
+  return Math.min(Math.max(withinRatings(elo), low), high);
+}
 
 /** In seconds. */
 export interface TimeControl {
@@ -140,13 +150,13 @@ export const scoreOf = ({ result, color }: Game) =>
  * Moves the next opponent towards the player's level, by steps that shrink from 150 to 30. Only the
  * newest such game counts, and only if the rating is still the one that it was played against.
  */
-export function adaptTo(game: Game): void {
+export function adaptTo(game: Game, model: Model | undefined): void {
   const settings = loadSettings(game.model);
   const newest = loadGames().find(({ adapts }) => adapts);
-  if (!settings.adaptive || !isWhole(game) || newest?.id !== game.id || game.elo !== settings.elo)
-    return;
+  const usual = opponentRating(model, settings.elo);
+  if (!settings.adaptive || !isWhole(game) || newest?.id !== game.id || game.elo !== usual) return;
   const step = Math.max(30, 150 / (1 + settings.adapted / 2)) * (2 * scoreOf(game) - 1);
-  const elo = withinRatings(settings.elo + 10 * Math.round(step / 10));
+  const elo = opponentRating(model, usual + 10 * Math.round(step / 10));
   store("settings", { ...settings, elo, adapted: settings.adapted + 1 });
 }
 

@@ -1,5 +1,5 @@
 import { type Engine, messageOf, retryWhileUnavailable, pause } from "../engine/engine";
-import type { Book, Color, Position, Situation, Step } from "../engine/types";
+import type { Book, Color, Model, Position, Situation, Step } from "../engine/types";
 import { heldTo, movesIn } from "../practice/book";
 import { other, turnOf } from "../ui/format";
 import { adaptTo, controlText, fullClocks, type Game, saveGame, winFor } from "./saved";
@@ -34,6 +34,8 @@ export class Session {
   constructor(
     readonly game: Game,
     private readonly engine: Engine,
+    /** The game's, unless the engine no longer has it. */
+    private readonly model: Model | undefined,
     /** What Hunch plays for as long as it can. */
     private readonly book: Book,
     private readonly onChange: () => void,
@@ -245,7 +247,7 @@ export class Session {
     Object.assign(this.game, { result, reason, drawOffered: false });
     this.premove = null;
     this.notice = this.trouble = "";
-    if (this.game.adapts && this.game.moves.length >= 2) adaptTo(this.game);
+    if (this.game.adapts && this.game.moves.length >= 2) adaptTo(this.game, this.model);
     this.changed();
   }
 
