@@ -20,6 +20,11 @@ double rating_class(std::optional<int> elo) {
   return (std::clamp(elo.value_or(kDefaultElo), 600, 2800) - 1500) / 400.0;
 }
 
+/// In classes below 1200. Beginners play on to the mate, and do not use all their time.
+double inexperience(const Context& context) {
+  return std::max(0.0, -0.75 - rating_class(context.elo));
+}
+
 int deficit_of(const Position& position) {
   return material(position, ~position.turn()) - material(position, position.turn());
 }
@@ -48,13 +53,13 @@ double chance_to_run_out_of_time(const Context& context) {
                          0.7 * rating_class(context.elo) + (increment ? 2 : 0));
 }
 
-double pace_of(const Game& game) {
+double pace_of(const Game& game, const Context& context) {
   constexpr int kPliesThatDecide = 8;
   if (game.plies() < kPliesThatDecide) return 1;
   uint64_t seed = game.position().turn();
   for (const Move move : game.moves().first(kPliesThatDecide))
     seed = Random(seed, move.bits()).next();
-  return std::exp(std::lerp(-0.5, 0.7, Random(seed).uniform()));
+  return std::exp(std::lerp(-0.5, 0.7, Random(seed).uniform()) - 0.35 * inexperience(context));
 }
 
 double chance_to_resign(const Position& position, const Context& context,
@@ -72,12 +77,13 @@ double chance_to_resign(const Position& position, const Context& context,
   // The result head has seen few of the positions that people resign before they reach.
   const double hopeless = std::max(odds_against, 0.35 * std::min(deficit_of(position), 16));
   const double full_board = (material(position, White) + material(position, Black)) / 78.0;
-  // Beginners give up more games than club players do, many of them early.
-  const double beginner = std::max(0.0, -0.75 - own);
   // Masters see a mate coming, which the result head does not.
-  const double master = 1.5 * std::max(0.0, own - 1);
-  return chance_of_logit(-4.5 + 0.6 * hopeless - 0.7 * gap + 0.18 * own + beginner + master +
-                         0.67 * full_board);
+  const double master = 1.2 * std::max(0.0, own - 1);
+  // In a fast game there is always the other's flag to hope for.
+  const double seconds = context.time_control ? context.time_control->expected_seconds() : 300;
+  const double haste = 0.8 * std::log(300 / std::clamp(seconds, 120.0, 300.0));
+  return chance_of_logit(-4.5 + 0.6 * hopeless - 0.7 * gap + 0.18 * own -
+                         0.6 * inexperience(context) + master + 0.67 * full_board - haste);
 }
 
 }  // namespace hunch

@@ -21,7 +21,7 @@ Decision Player::choose(const Game& game, const Context& context, const Predicti
   if (!chosen.think) return {chosen.move};
   // The longest times in real games are those of people who left the board, so they are cut off.
   double seconds = chosen.think->quantile(0.995 * behaviour_.uniform());
-  if (sampling.loses_on_time) seconds *= pace_of(game);
+  if (sampling.loses_on_time) seconds *= pace_of(game, context);
   // The model learnt premoves from fast games. Nobody makes them with time to spare, so a reaction
   // time is added.
   const double reaction = std::min(1.0, context.clock.value_or(0) / 600);
