@@ -85,7 +85,7 @@ std::string outcome_in_words(const Json& report) {
   for (const Json& claim : report["claims"]) {
     text += fmt::format("{}\n  {}\n", of(claim, "claim"), of(claim, "verdict_in_words"));
     if (!claim["ours"].is_null()) text += fmt::format("  ours: {}\n", of(claim, "ours_in_words"));
-    if (claim["theirs"] != "") text += fmt::format("  theirs: {}\n", of(claim, "theirs"));
+    if (!of(claim, "theirs").empty()) text += fmt::format("  theirs: {}\n", of(claim, "theirs"));
   }
   return text + fmt::format("The report is {}\n", of(report, "report"));
 }

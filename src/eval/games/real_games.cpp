@@ -39,6 +39,7 @@ std::vector<size_t> groups_for(const GameInfo& info, const RealGamesChoice& choi
 
 std::vector<GameGroup> draw_real_games(const RealGamesChoice& choice) {
   std::vector<GameGroup> groups;
+  groups.reserve(choice.ratings.size());
   for (const int rating : choice.ratings) groups.push_back({std::to_string(rating)});
   if (choice.ratings.empty()) {
     for (const std::string_view band : kBandNames) groups.push_back({std::string(band)});

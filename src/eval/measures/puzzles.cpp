@@ -101,6 +101,7 @@ Measurement measure_puzzles(const Subjects& subjects, const TestSet& puzzles, in
   m.counted = m.units = "puzzles";
   m.subjects = subjects.judged_by_p(true);
   std::vector<Solver> solvers;
+  solvers.reserve(2 * subjects.models.size());
   for (const auto& model : subjects.models) solvers.push_back({model.get(), false});
   for (const auto& model : subjects.models) {
     const std::optional<MovePolicy> policy = model->move_policy();

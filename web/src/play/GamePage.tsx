@@ -59,6 +59,8 @@ function Table({ session }: { session: Session }) {
 
 export function GamePage({ id }: { id: string }) {
   const { engine, library, catalogue } = useHunch();
+  // A refreshed catalogue has the same models, and must not open the game anew.
+  const [models] = useState(catalogue.models);
   const [session, setSession] = useState<Session | null>(null);
   const [here, setHere] = useState(true);
   const [, redraw] = useState({});
@@ -67,7 +69,7 @@ export function GamePage({ id }: { id: string }) {
     const game = here && loadGame(id);
     if (!game) return undefined;
     const book = library.opponents.get(game.opponent?.id ?? "")?.book ?? [];
-    const model = catalogue.models.find(({ name }) => name === game.model);
+    const model = models.find(({ name }) => name === game.model);
     const opened = new Session(game, engine, model, book, () => redraw({}));
     setSession(opened);
     // Only the tab that opened a game last plays it.
@@ -88,7 +90,7 @@ export function GamePage({ id }: { id: string }) {
       opened.close(true);
       setSession(null);
     };
-  }, [id, engine, library, here]);
+  }, [id, engine, library, models, here]);
 
   if (session) return session.steps || session.trouble ? <Table session={session} /> : null;
   return (
