@@ -61,7 +61,8 @@ void carry_out(std::vector<std::string> words, const ReproduceFlags& options, bo
       words.insert(words.end(), {flag, value});
   };
   if (options.request.threads > 0) pass_on("--threads", std::to_string(options.request.threads));
-  if (!options.device.empty()) pass_on("--device", options.device);
+  // The cost can be asked for on a machine that lacks the device.
+  if (!options.device.empty() && !options.request.dry_run) pass_on("--device", options.device);
   words.emplace_back("--json");
   std::ranges::reverse(words);
   try {
