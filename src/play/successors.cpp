@@ -55,7 +55,10 @@ void choose_by_successors(const Predictor& network, const MovePolicy& policy,
     for (const MovePrediction& move : candidates) {
       const double chance = chance_after(successors[next], opinions[next]);
       const double rank = std::log(move.p) + policy.successors->weight * chance;
-      if (rank > best) std::tie(best, chosen) = std::pair(rank, &move);
+      if (rank > best) {
+        best = rank;
+        chosen = &move;
+      }
       ++next;
     }
     for (MovePrediction& move : candidates) move.p_play = &move == chosen ? 1 : 0;

@@ -141,12 +141,16 @@ void add_overwrite_flag(CLI::App& command, bool& overwrite) {
   command.add_flag("--overwrite", overwrite, "Replace a file that is already there");
 }
 
-void add_sampling_flags(CLI::App& command, Sampling& sampling, std::optional<uint64_t>& seed) {
+void add_temperature_flag(CLI::App& command, Sampling& sampling) {
   command
       .add_option("--temperature", sampling.temperature,
                   "Below 1 favours likely moves; 0 plays the likeliest (default: 1, or 0 if "
                   "engine-trained)")
       ->check(within({0, 100}));
+}
+
+void add_sampling_flags(CLI::App& command, Sampling& sampling, std::optional<uint64_t>& seed) {
+  add_temperature_flag(command, sampling);
   command
       .add_option("--top-p", sampling.top_p,
                   "Play only the likeliest moves that reach this probability")

@@ -36,6 +36,7 @@ std::vector<int> read_ratings(std::string text);
 /// --elo, for one rating or several.
 void add_ratings_flag(CLI::App& command, std::vector<int>& ratings, const std::string& help);
 
+void add_temperature_flag(CLI::App& command, Sampling& sampling);
 void add_json_flag(CLI::App& command, bool& json);
 void add_threads_flag(CLI::App& command, int& threads);
 /// --precision and --device.

@@ -37,10 +37,7 @@ void add_flags(CLI::App& command, WholeGamesFlags& options) {
   command.add_option("--games", games.games, "The most for each rating")
       ->check(within({1, 1e6}))
       ->capture_default_str();
-  command
-      .add_option("--temperature", options.sampling.temperature,
-                  "0 plays the likeliest move (default: as the model usually plays)")
-      ->check(within({0, 100}));
+  add_temperature_flag(command, options.sampling);
   command.add_flag("--lose-on-time,!--no-lose-on-time", options.sampling.loses_on_time,
                    "Let the model run out of time, as it does in the page (the default)");
   command.add_option("--seed", games.seed, "Of the draw and the play; default: 0")

@@ -39,8 +39,7 @@ void add_flags(CLI::App& command, MatchFlags& options) {
   command
       .add_option("--levels", options.levels,
                   "The engine's UCI_Elo levels, of which one may be 'lowest', or 'full' (default: "
-                  "three from its lowest up; full "
-                  "in endings)")
+                  "three from its lowest up; full in endings)")
       ->delimiter(',');
   command.add_option("--games", options.games, "Against each level")
       ->check(within({1, 1e7}))
@@ -61,10 +60,7 @@ void add_flags(CLI::App& command, MatchFlags& options) {
                   "The same for the opponent (default: --elo), or the engine's one level")
       ->check(within({0, kHighestRating}))
       ->excludes("--levels");
-  command
-      .add_option("--temperature", options.sampling.temperature,
-                  "0 plays the likeliest move (default: as the model usually plays)")
-      ->check(within({0, 100}));
+  add_temperature_flag(command, options.sampling);
   command
       .add_option("--opponent-temperature", options.opponent_sampling.temperature,
                   "The same for the opponent")

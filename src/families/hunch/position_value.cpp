@@ -4,6 +4,7 @@
 
 #include "model/family.h"
 #include "model/layers.h"
+#include "model/network.h"
 
 namespace hunch {
 namespace {
@@ -44,10 +45,9 @@ std::optional<LabelScore> engine_score(const TrainingPosition& position) {
 
 template <const std::string_view& Name>
 Loss chance_loss(Losses& losses, Value logits) {
-  const Value chances =
-      losses.number_for_each(std::string(Name), [](const TrainingPosition& position) {
-        return engine_score(position).value_or(LabelScore{}).win_chance();
-      });
+  const Value chances = losses.number_for_each(Name, [](const TrainingPosition& position) {
+    return engine_score(position).value_or(LabelScore{}).win_chance();
+  });
   const Value known = losses.number_for_each(
       fmt::format("{}.known", Name),
       [](const TrainingPosition& position) { return engine_score(position) ? 1 : 0; });
