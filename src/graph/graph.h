@@ -229,6 +229,10 @@ class Graph {
   /// Without dropout, training-only outputs, and the nodes and parameters that only they need.
   Graph for_play() const;
 
+  /// Gives the same outputs with less work where they read a single token: whatever no other token
+  /// feeds is worked out for that one alone. That is most of a transformer's last block.
+  Graph without_unread_tokens() const;
+
   std::span<const InputSpec> inputs() const { return inputs_; }
   std::span<const Parameter> parameters() const { return parameters_; }
   std::span<const Node> nodes() const { return nodes_; }

@@ -106,7 +106,7 @@ Graph build_network(const ModelSpec& spec, const Encoder& encoder) {
   Graph graph(encoder.inputs());
   check_spec(spec, graph, encoder);
   encoder.build(graph, spec);
-  return graph;
+  return graph.without_unread_tokens();
 }
 
 Graph build_step_network(const ModelSpec& spec, const Encoder& encoder) {

@@ -94,6 +94,33 @@ TEST(IllegalMass, FindsAnIllegalFavourite) {
   EXPECT_TRUE(predictor->predict(game_of("e4 e5"), {}).illegal->on_top);
 }
 
+TEST(UnreadTokens, AreLeftOutOfTheLastBlockWithNoChangeToTheAnswer) {
+  // These answer from their first token, their last, and all of them.
+  for (const auto& [preset, saves] :
+       {std::pair{"chess-gpt-16m", true}, {"athena-small", true}, {"recurrent", false}}) {
+    const ModelSpec spec = small(preset);
+    const auto encoder = make_encoder(spec);
+    Graph whole(encoder->inputs());
+    encoder->build(whole, spec);
+    const Graph cut = build_network(spec, *encoder);
+    const Batch batch = random_batch(spec, 3, 1);
+    EXPECT_EQ(cut.parameter_count(), whole.parameter_count()) << preset;
+    EXPECT_EQ(4 * cut.flops(batch.sizes) < 3 * whole.flops(batch.sizes), saves) << preset;
+
+    const Tensors weights = noisy_weights(whole, 1);
+    Outputs expected;
+    Outputs found;
+    make_runtime(whole.for_play(), weights)->run(batch, expected);
+    make_runtime(cut.for_play(), weights)->run(batch, found);
+    ASSERT_EQ(found.size(), expected.size());
+    for (size_t output = 0; output < found.size(); ++output) {
+      ASSERT_EQ(found[output].size(), expected[output].size());
+      for (size_t i = 0; i < found[output].size(); ++i)
+        ASSERT_NEAR(found[output][i], expected[output][i], 1e-4) << preset;
+    }
+  }
+}
+
 class Counting : public Executor {
  public:
   Counting(std::unique_ptr<Executor> inner, size_t& tokens)
