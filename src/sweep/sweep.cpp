@@ -5,6 +5,7 @@
 #include "data/selection/inputs.h"
 #include "model/network.h"
 #include "sweep/sweep_report.h"
+#include "train/growth.h"
 #include "train/learning/learner.h"
 #include "train/run/run_folder.h"
 #include "train/run_estimate.h"
@@ -122,13 +123,13 @@ void perform(SweepRun& run, const SweepRequest& request) {
   Json result;
   try {
     const Json summary = train(request_for(run, request));
-    ModelSpec spec;
-    read_settings(run.config["model"], spec);
-    const auto encoder = make_encoder(spec);
-    const Graph graph = build_network(spec, *encoder);
-    result = {{"parameters", graph.parameter_count()},
+    RunConfig config;
+    read_settings(run.config, config);
+    const double positions = summary["positions"];
+    const ModelSpec spec = stage_at(config, positions).spec;
+    result = {{"parameters", build_network(spec, *make_encoder(spec)).parameter_count()},
               {"positions", summary["positions"]},
-              {"flops", summary["positions"].get<double>() * training_flops(graph, *encoder)},
+              {"flops", flops_of_run(config, positions)},
               {"seconds", summary["seconds"]},
               {"test", summary["validation"]}};
   } catch (const Diverged& error) {

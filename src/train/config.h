@@ -111,6 +111,8 @@ enum class Schedule : uint8_t { Plateau, Cosine, Vaswani };
 struct TrainConfig {
   std::string from;
   std::vector<std::string> freeze;
+  std::string grow = "depth";
+  std::vector<double> grow_at;
   int64_t seed = 0;
   int64_t steps = 0;
   double epochs = 0;
@@ -122,6 +124,7 @@ struct TrainConfig {
   double muon_lr = 0.003;
   double adam_lr = 0.004;
   double weight_decay = 0.01;
+  double table_decay = 0;
   double clip = 1;
   std::string schedule = "plateau";
   int warmup_steps = 0;
@@ -151,6 +154,8 @@ struct TrainConfig {
   void fields(auto&& field) {
     field("from", from, "A model to start from");
     field("freeze", freeze, "Parts to leave as they are: trunk, policy, blocks.0, ...");
+    field("grow", grow, "The kind of block that joins late: 'depth' or 'square_blocks'");
+    field("grow_at", grow_at, "For each block that joins late, the positions learnt from by then");
     field("seed", seed, "Of the first weights, the order of positions and dropout",
           Range{0, 0x1p53});
     field("steps", steps, "The budget in steps", Range{0, 1e12});
@@ -166,6 +171,7 @@ struct TrainConfig {
     field("muon_lr", muon_lr, "The peak rate of Muon or Aurora", Range{0, 1e38});
     field("adam_lr", adam_lr, "AdamW's peak rate", Range{0, 1e38});
     field("weight_decay", weight_decay, "On hidden matrices");
+    field("table_decay", table_decay, "On every other matrix, such as the tables of features");
     field("clip", clip, "The largest gradient norm; 0 for no clipping");
     field("schedule", schedule, "After the warm-up: 'plateau' then a fall, 'cosine', or 'vaswani'");
     field("warmup_steps", warmup_steps, "The warm-up in steps, in place of a share");

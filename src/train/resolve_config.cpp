@@ -3,6 +3,7 @@
 
 #include "train/cluster.h"
 #include "train/config.h"
+#include "train/growth.h"
 #include "train/start.h"
 
 namespace hunch {
@@ -75,11 +76,14 @@ RunConfig resolve_config(const Json& preset) {
     fail("a branch's budget is in steps, and must be above the {} it began with",
          train.branch_step);
   if (config.data.single_pass) config.data.opening_keep = 1;
+  // The weights of a parent, and the best ones so far, must fit the network all through the run.
+  if (!train.from.empty() || train.patience > 0) train.grow_at.clear();
   check_order(config);
   settle_precision(train);
 
   // Each of these throws on a bad setting, before any work is done.
   train.hidden_optimizer();
+  stages_of(config);
   const Filter filter(config.data.filter);
   if (!config.data.split.empty()) Split{.by = config.data.split}.by_time();
   const auto encoder = make_encoder(config.model);

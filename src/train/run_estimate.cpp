@@ -4,6 +4,7 @@
 
 #include "model/network.h"
 #include "runtime/tape.h"
+#include "train/growth.h"
 #include "util/os/cpu.h"
 #include "util/os/system.h"
 #include "util/stopwatch.h"
@@ -51,6 +52,25 @@ double peak_rate() {
   return best;
 }
 
+/// The operations to learn from one position: a forward pass, and twice that backwards.
+double training_flops(const Graph& graph, const Encoder& encoder) {
+  return 3 * static_cast<double>(graph.flops(sizes_of_example(encoder))) /
+         positions_in_example(encoder);
+}
+
+/// The time to learn from one position, in fp32 operations at the peak rate.
+double cost_of_position(const Graph& graph, const Encoder& encoder, const TrainConfig& train) {
+  // Rough figures, whose accuracy docs/scaling.md gives: the products' share of the peak, and what
+  // a kept value and a parameter cost besides.
+  constexpr double kShareOfPeak = 0.7;
+  constexpr double kFlopsPerKeptFloat = 120;
+  constexpr double kFlopsPerParameter = 400;
+  const double flops = training_flops(graph, encoder) + optimizer_flops(graph, train) / train.batch;
+  return flops / kShareOfPeak / (cpu_features().bf16 ? 2 : 1) +
+         kFlopsPerKeptFloat * kept_floats(graph, encoder) / positions_in_example(encoder) +
+         kFlopsPerParameter * static_cast<double>(graph.parameter_count()) / train.batch;
+}
+
 }  // namespace
 
 int native_slice(const RunConfig& config, const Encoder& encoder) {
@@ -65,49 +85,55 @@ int native_slice(const RunConfig& config, const Encoder& encoder) {
   return size;
 }
 
-double training_flops(const Graph& graph, const Encoder& encoder) {
-  return 3 * static_cast<double>(graph.flops(sizes_of_example(encoder))) /
-         positions_in_example(encoder);
+double flops_of_run(const RunConfig& config, double positions) {
+  const auto encoder = make_encoder(config.model);
+  double flops = 0;
+  for (const Stage& stage : stages_of(config)) {
+    flops += (std::clamp(positions, stage.begin, stage.end) - stage.begin) *
+             training_flops(build_network(stage.spec, *encoder), *encoder);
+  }
+  return flops;
 }
 
 Json estimate_run(const RunConfig& config, double positions, const RunHardware& hardware) {
-  // Rough figures, whose accuracy docs/scaling.md gives: the products' share of the peak, and what
-  // a kept value and a parameter cost besides, in the time of fp32 operations.
-  constexpr double kShareOfPeak = 0.7;
-  constexpr double kFlopsPerKeptFloat = 120;
-  constexpr double kFlopsPerParameter = 400;
   constexpr double kProgramBytes = 30e6;
-
   const TrainConfig& train = config.train;
   const auto encoder = make_encoder(config.model);
-  const Graph graph = build_network(config.model, *encoder);
-  const auto parameters = static_cast<double>(graph.parameter_count());
-  const double flops = training_flops(graph, *encoder);
-  const double floats = kept_floats(graph, *encoder);
   const int busy = std::clamp(train.batch / train.micro_batch, 1, hardware.threads);
 
-  const double products = (flops + optimizer_flops(graph, train) / train.batch) / kShareOfPeak /
-                          (cpu_features().bf16 ? 2 : 1);
-  const double rate = busy * peak_rate() /
-                      (products + kFlopsPerKeptFloat * floats / positions_in_example(*encoder) +
-                       kFlopsPerParameter * parameters / train.batch);
   if (positions == 0) positions = static_cast<double>(train.steps) * train.batch;
-  if (positions == 0) positions = train.minutes > 0 ? 60 * train.minutes * rate : 1e6;
+  const bool timed = positions == 0 && train.minutes > 0;
+  if (positions == 0) positions = timed ? HUGE_VAL : 1e6;
+  const double peak = busy * peak_rate();
+  double seconds = 0;
+  for (const Stage& stage : stages_of(config)) {
+    if (stage.begin >= positions) break;
+    const double rate =
+        peak / cost_of_position(build_network(stage.spec, *encoder), *encoder, train);
+    if (timed) {
+      const double reached = stage.begin + (60 * train.minutes - seconds) * rate;
+      if (reached <= stage.end) positions = reached;
+    }
+    seconds += (std::min(positions, stage.end) - stage.begin) / rate;
+  }
 
+  const Graph graph = build_network(stage_at(config, positions).spec, *encoder);
+  const auto parameters = static_cast<double>(graph.parameter_count());
+  const double floats = kept_floats(graph, *encoder);
+  const double flops = flops_of_run(config, positions);
   // The weights, their average, two moments and two packings; gradients; three copies on saving.
   const double copies = 6 + (busy + 1) + 3 * 4;
   const double activations = 1.3 * floats * native_slice(config, *encoder) * busy;
   Json estimate = {
       {"positions", std::llround(positions)},
-      {"flops", flops * positions},
+      {"flops", flops},
       {"threads", hardware.threads},
-      {"positions_per_second", rate},
-      {"seconds", positions / rate},
+      {"positions_per_second", positions / seconds},
+      {"seconds", seconds},
       {"memory_bytes", std::llround(kProgramBytes + 4 * (copies * parameters + activations))},
       // Five copies in fp32 and one in bf16, and the activations with their gradients.
       {"gpu_memory_bytes", std::llround(22 * parameters + 4 * floats * train.micro_batch)}};
-  if (hardware.gpu_tflops > 0)
-    estimate["gpu_seconds"] = flops * positions / (1e12 * hardware.gpu_tflops);
+  if (hardware.gpu_tflops > 0) estimate["gpu_seconds"] = flops / (1e12 * hardware.gpu_tflops);
   return estimate;
 }
 

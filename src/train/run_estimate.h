@@ -9,8 +9,8 @@ namespace hunch {
 /// The positions in one pass of the native back end: a divisor of the micro-batch.
 int native_slice(const RunConfig& config, const Encoder& encoder);
 
-/// The operations to learn from one position: a forward pass, and twice that backwards.
-double training_flops(const Graph& graph, const Encoder& encoder);
+/// The operations to learn from that many positions: a forward pass, and twice that backwards.
+double flops_of_run(const RunConfig& config, double positions);
 
 struct RunHardware {
   int threads = 1;

@@ -5,6 +5,7 @@
 #include "train/cluster.h"
 #include "train/examples/prefetcher.h"
 #include "train/examples/training_data.h"
+#include "train/growth.h"
 #include "train/labelling/live_labels.h"
 #include "train/learning/learner.h"
 #include "train/request.h"
@@ -59,15 +60,16 @@ class Trainer {
                         : std::nullopt),
         data_(config_.data, folder_.dataset(), pool_.size(), folder_.has_its_games(),
               checkpoint_ ? checkpoint_->run.data : "", config_.labelling),
+        state_(checkpoint_ ? checkpoint_->run : RunState{}),
+        stage_(stage_at(config_, static_cast<double>(state_.positions))),
+        staged_{stage_.spec, config_.data, recipe_, config_.labelling},
         encoder_(make_encoder(config_.model)),
-        objective_(config_.model, recipe_.losses, *encoder_),
+        objective_(stage_.spec, recipe_.losses, *encoder_),
         loader_(data_.train(), *encoder_, config_, objective_, recipe_.seed, true),
-        model_(starting_model(config_, objective_.graph, folder_.parent(), data_.train())),
-        learner_(objective_, recipe_, std::exchange(model_.weights, {}), pool_,
-                 mup_factors(config_, objective_.graph), ranks),
-        validator_(config_, data_, *encoder_, objective_, pool_, ranks),
-        steps_(recipe_.steps),
-        state_(checkpoint_ ? checkpoint_->run : RunState{}) {
+        model_(starting_model(staged_, objective_.graph, folder_.parent(), data_.train())),
+        validator_(staged_, data_, *encoder_, objective_, pool_, ranks),
+        steps_(recipe_.steps) {
+    make_learner(std::exchange(model_.weights, {}));
     const bool single_pass = config_.data.single_pass;
     if (single_pass && !data_.predates_identity()) loader_.keep_distinct_positions();
     if (recipe_.epochs > 0) {
@@ -80,7 +82,7 @@ class Trainer {
     if (single_pass) check_single_pass();
     if (!config_.data.curriculum.empty())
       loader_.order_by_depth(static_cast<uint64_t>(steps_) * recipe_.batch, pool_);
-    if (config_.labelling.is_on()) labels_.emplace(config_, data_, pool_, ranks);
+    if (config_.labelling.is_on()) labels_.emplace(staged_, data_, pool_, ranks);
     open_run();
   }
 
@@ -113,6 +115,25 @@ class Trainer {
   }
 
  private:
+  void make_learner(const Tensors& weights) {
+    learner_.emplace(objective_, recipe_, weights, pool_, mup_factors(staged_, objective_.graph),
+                     ranks_);
+  }
+
+  /// Goes on to the next stage's network, with all that has been learnt.
+  void grow() {
+    Tensors learnt = learner_->state();
+    learner_.reset();
+    stage_ = stage_at(config_, static_cast<double>(state_.positions));
+    model_.spec = staged_.model = stage_.spec;
+    objective_ = Objective(stage_.spec, recipe_.losses, *encoder_);
+    make_learner(initial_weights(objective_.graph, recipe_.seed));
+    learnt.merge(learner_->state());
+    learner_->restore(learnt);
+    note(fmt::format("step {}: the network grows to {} parameters", state_.step,
+                     with_commas(objective_.graph.parameter_count())));
+  }
+
   void check_single_pass() const {
     if (steps_ <= state_.step) return;
     const uint64_t steps_left = steps_ - state_.step;
@@ -133,7 +154,7 @@ class Trainer {
         fail("this run was started on other games; choose another folder, or {}",
              spare ? "leave out --data to go on with its copy of them" : "give the same --data");
       }
-      learner_.restore(checkpoint.tensors);
+      learner_->restore(checkpoint.tensors);
       if (labels_) labels_->restore(checkpoint.labels);
       for (const auto& [name, tensor] : checkpoint.tensors) {
         if (name.starts_with(kBestPrefix)) best_[name.substr(kBestPrefix.size())] = tensor;
@@ -201,24 +222,26 @@ class Trainer {
     const uint64_t end = state_.positions + steps_ahead * recipe_.batch;
     return labels_->prepare(loader_.draws_of_last_source(state_.positions),
                             loader_.draws_of_last_source(end),
-                            [&] { return learner_.averaged_weights(); });
+                            [&] { return learner_->averaged_weights(); });
   }
 
-  Prefetcher make_prefetcher() {
+  std::unique_ptr<Prefetcher> make_prefetcher() {
     const auto load = [this, first = state_.positions](uint64_t step, ThreadPool& pool) {
       std::vector<Examples> batches =
           loader_.load(first + step * recipe_.batch, recipe_.batch, pool, ranks_);
-      learner_.stage(batches, pool);
+      learner_->stage(batches, pool);
       return batches;
     };
     int threads = pool_.size();
     if (recipe_.is_native()) {
       // Where a step keeps every thread busy, a loader beside them would only hold one of them up.
-      if (threads * recipe_.micro_batch * ranks_.size <= recipe_.batch) return {load, pool_};
+      if (threads * recipe_.micro_batch * ranks_.size <= recipe_.batch)
+        return std::make_unique<Prefetcher>(load, pool_);
       threads = (threads + kLearnersPerLoader - 1) / kLearnersPerLoader;
     }
     // Labels are made only one step ahead.
-    return {load, threads, labels_ ? threads : loader_.tasks_in(recipe_.batch, ranks_)};
+    return std::make_unique<Prefetcher>(
+        load, threads, labels_ ? threads : loader_.tasks_in(recipe_.batch, ranks_));
   }
 
   void loop() {
@@ -228,22 +251,29 @@ class Trainer {
     Stopwatch since_saved;
     uint64_t validated_at = 0;
     if (finished() || !label_ahead(1)) return;
-    Prefetcher examples = make_prefetcher();
-    examples.fill();
+    std::unique_ptr<Prefetcher> examples = make_prefetcher();
+    examples->fill();
     for (bool stop = false; !finished() && !stop;) {
       const Stopwatch stepping;
-      const std::vector<Examples> batches = examples.take();
+      const std::vector<Examples> batches = examples->take();
       const double waited = stepping.seconds();
       if (!label_ahead(2)) break;
-      examples.fill();
+      examples->fill();
 
       // The rate at the middle of the step, so that neither the first nor the last is wasted.
       const double rate = rate_factor(recipe_, progress(0.5), state_.step + 1);
       const double validations_due = std::floor(progress() * recipe_.validations);
-      window_.metrics.add(learner_.train(batches, state_.step + 1, rate));
+      window_.metrics.add(learner_->train(batches, state_.step + 1, rate));
       ++state_.step;
       state_.positions += recipe_.batch;
       state_.rate = rate;
+      if (static_cast<double>(state_.positions) >= stage_.end) {
+        // Its threads use the learner and the objective.
+        examples.reset();
+        grow();
+        examples = make_prefetcher();
+        examples->fill();
+      }
       const Verdict verdict =
           agree({seconds_before + running.seconds(),
                  since_saved.seconds() >= recipe_.checkpoint_seconds, interrupted()});
@@ -297,7 +327,7 @@ class Trainer {
   }
 
   Json validate() {
-    auto means = validator_.measure(learner_, positions_to_validate());
+    auto means = validator_.measure(*learner_, positions_to_validate());
     if (means.empty()) return Json::object();
     note(fmt::format("step {}: validation {}", state_.step, Validator::in_words(means)));
 
@@ -308,7 +338,7 @@ class Trainer {
     }
     state_.stale = 0;
     state_.validation = means;
-    if (watched) best_ = learner_.averaged_weights();
+    if (watched) best_ = learner_->averaged_weights();
     return means;
   }
 
@@ -354,11 +384,11 @@ class Trainer {
   void save() {
     // A model without a checkpoint would keep the run from resuming.
     if (!ranks_.writes() || state_.step == 0) return;
-    model_.weights = best_.empty() ? learner_.averaged_weights() : best_;
+    model_.weights = best_.empty() ? learner_->averaged_weights() : best_;
     model_.training = describe();
     if (state_.step > saved_step_) {
       state_.metrics_bytes = log_->sync();
-      Checkpoint checkpoint{state_, learner_.state()};
+      Checkpoint checkpoint{state_, learner_->state()};
       if (labels_) checkpoint.labels = labels_->state();
       for (const auto& [name, tensor] : best_)
         checkpoint.tensors[std::string(kBestPrefix) + name] = tensor;
@@ -387,16 +417,18 @@ class Trainer {
   ThreadPool pool_;
   std::optional<Checkpoint> checkpoint_;  ///< To resume from, until open_run() has taken it.
   TrainingData data_;
+  RunState state_;
+  Stage stage_;
+  RunConfig staged_;  ///< The settings, with the network of this stage.
   std::unique_ptr<Encoder> encoder_;
   Objective objective_;
   Loader loader_;
   Model model_;  ///< As last saved.
-  Learner learner_;
+  std::optional<Learner> learner_;
   Validator validator_;
   std::optional<LiveLabels> labels_;
   int64_t steps_;  ///< The budget, unless that is in minutes.
-  RunState state_;
-  Tensors best_;  ///< With patience: the weights with the lowest validation loss.
+  Tensors best_;   ///< With patience: the weights with the lowest validation loss.
   int64_t resumed_step_ = -1;
   int64_t saved_step_ = 0;
   std::optional<MetricsLog> log_;

@@ -114,7 +114,11 @@ def test_calibration_is_stored_and_changes_only_the_sampling(hunch, stockfish, p
         > 1.2 * report["held_out"]["others"][0]["all"]["blunder_rate"]
     )
     # The calibration spares the opening, so this is a middlegame.
-    predict = ["predict", "--fen", "r1bq1rk1/pp2bppp/2n1pn2/8/2BP4/2N2N2/PP3PPP/R1BQR1K1 w - - 0 20"]
+    predict = [
+        "predict",
+        "--fen",
+        "r1bq1rk1/pp2bppp/2n1pn2/8/2BP4/2N2N2/PP3PPP/R1BQR1K1 w - - 0 20",
+    ]
     before, after = hunch.json(*predict)["moves"], hunch.json(*predict, "--model", model)["moves"]
     assert [move["p"] for move in after] == [move["p"] for move in before]
     assert after[0]["p_play"] < after[0]["p"]

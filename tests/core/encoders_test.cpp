@@ -18,7 +18,10 @@ TEST(Encoders, GiveTheIndicesThatTheyAlwaysHave) {
   };
   for (const auto& [preset, stored] : expected) {
     uint64_t hash = 0;
-    for (const Column& column : random_batch(preset_spec(preset), 1000, 1).columns) {
+    // The messages along attacks are held by hunch-squares.
+    const ModelSpec spec = preset == "hunch" ? spec_with({"attack_messages=0"}, preset_spec(preset))
+                                             : preset_spec(preset);
+    for (const Column& column : random_batch(spec, 1000, 1).columns) {
       const auto* bytes = reinterpret_cast<const char*>(column.ints.data());
       hash = hash_bytes({bytes, column.ints.size() * sizeof(int32_t)}, hash);
     }

@@ -45,6 +45,21 @@ TEST_F(Learning, DepthMuPSlowsOnlyTheBlocks) {
   }
 }
 
+TEST_F(Learning, TableDecayShrinksTheMatricesThatAreNotHidden) {
+  const Tensors usual = weights_after(1, 2);
+  config.train.table_decay = 5;
+  const Tensors decayed = weights_after(1, 2);
+  const Tensors start = noisy_weights(make_objective().graph, 0);
+  for (const auto& [name, shrinks] : {std::pair{"policy.paths.weight", true},
+                                      {"policy.score.weight", true},
+                                      {"policy.hidden.weight", false},
+                                      {"policy.hidden.bias", false},
+                                      {"final_norm.weight", false}}) {
+    const double lost = shrinks ? 5 * config.train.adam_lr * start.at(name).values[0] : 0;
+    EXPECT_NEAR(decayed.at(name).values[0], usual.at(name).values[0] - lost, 1e-6) << name;
+  }
+}
+
 TEST_F(Learning, AnExampleDependsOnlyOnItsNumber) {
   const Examples later = load(0, 64, true)[3];
   const Examples alone = load(48, 16, true)[0];

@@ -84,13 +84,14 @@ TEST(Pieces, BeyondTheSeatsStillHaveTheirMoves) {
   EXPECT_NEAR(total, 1, 1e-5);
 }
 
-TEST(Pieces, SettingsForSquaresNameTheirPreset) {
+TEST(Pieces, SettingsForSquaresNeedBlocksOverThem) {
   const auto build = [](const char* change) {
-    const ModelSpec spec = spec_with({change}, preset_spec("hunch"));
+    const ModelSpec spec =
+        spec_with({"square_blocks=0", "attack_messages=0", change}, preset_spec("hunch"));
     return build_network(spec, *make_encoder(spec));
   };
-  EXPECT_ERROR(build("dynamic_bias=8"), "hunch-squares");
-  EXPECT_ERROR(build("attack_messages=8"), "hunch-squares");
+  EXPECT_ERROR(build("dynamic_bias=8"), "model.square_blocks");
+  EXPECT_ERROR(build("attack_messages=8"), "model.square_blocks");
   EXPECT_ERROR(build("encoder=chessbook"), "model.trunk does not fit");
 }
 

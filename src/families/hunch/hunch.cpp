@@ -1,10 +1,8 @@
-// Hunch's own networks: tactical features, a trunk over pieces, and a small network that scores
-// each legal move.
+// Hunch's own networks: tactical features, and a small network that scores each legal move.
 #include <algorithm>
 #include <cmath>
 
 #include "families/hunch/foresight.h"
-#include "families/hunch/piece_trunk.h"
 #include "families/hunch/tactical_encoder.h"
 #include "model/family.h"
 #include "model/heads/move_network.h"
@@ -69,7 +67,6 @@ const bool kHunch =
     add_family({.settings = settings_of<ForesightSettings>(),
                 .loss_settings = settings_of<ForesightLossSettings>(),
                 .encoders = {{"tactical", make_tactical_encoder}},
-                .trunks = {{kPieceTrunk, piece_trunk}},
                 .policies = {{"moves", {"move_paths", score_by_network, {}, add_foresight_losses}}},
                 .action_values = {{"direct", make_direct_values}}});
 

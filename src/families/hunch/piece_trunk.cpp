@@ -1,6 +1,7 @@
 #include "families/hunch/piece_trunk.h"
 
 #include "families/hunch/piece_inputs.h"
+#include "model/family.h"
 #include "model/layers.h"
 #include "model/network.h"
 #include "model/squares/settings.h"
@@ -56,13 +57,16 @@ Stream piece_block(Graph& graph, const ModelSpec& spec, const std::string& name,
 void check_piece_settings(const ModelSpec& spec, const Graph& graph) {
   refuse_setting(spec, !graph.has_input("piece_seats"), "trunk");
   check_heads(spec);
+  if (spec.parts.get<PieceSettings>().square_blocks > 0) return;
   const auto refuse = [](bool given, std::string_view key) {
-    if (given)
-      fail("model.{} needs a trunk over squares, such as that of the preset hunch-squares", key);
+    if (given) fail("model.{} needs blocks over the squares; set model.square_blocks", key);
   };
   refuse(spec.dynamic_bias > 0 && !spec.policy_block && !spec.value_block, "dynamic_bias");
   refuse(spec.parts.get<SquareSettings>().attack_messages > 0, "attack_messages");
 }
+
+const bool kPieces =
+    add_family({.settings = settings_of<PieceSettings>(), .trunks = {{kPieceTrunk, piece_trunk}}});
 
 }  // namespace
 
@@ -86,6 +90,8 @@ Stream piece_trunk(Graph& graph, const ModelSpec& spec, Stream squares) {
   squares.tokens =
       graph.add(squares.tokens, graph.embed(pieces.tokens, graph.input("square_pieces")));
   squares.tokens = graph.add(squares.tokens, graph.embed(told, graph.input("square_attackers")));
+  for (int index = 0; index < spec.parts.get<PieceSettings>().square_blocks; ++index)
+    squares = transformer_block(graph, spec, fmt::format("blocks.squares.{}", index), squares);
   return squares;
 }
 

@@ -43,7 +43,10 @@ Metrics Learner::train(std::span<const Examples> batches, int64_t step, double r
                         (parameters_[i].name.starts_with("blocks.") ? factors_.blocks : 1) *
                         (adam && !factors_.adam.empty() ? factors_.adam[i] : 1) *
                         (adam ? config.adam_lr : config.muon_lr);
-    change.rates[i] = Rates{rate, parameters_[i].hidden_matrix ? config.weight_decay : 0};
+    const double decay = parameters_[i].hidden_matrix      ? config.weight_decay
+                         : parameters_[i].shape.size() > 1 ? config.table_decay
+                                                           : 0;
+    change.rates[i] = Rates{rate, decay};
   }
   backend_->update(change);
   return metrics;

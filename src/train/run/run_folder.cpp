@@ -53,9 +53,10 @@ void check_change(const std::string& key, const Json& before, const Json& after,
        "train.validation_positions", "train.checkpoint_seconds", "train.puzzles",
        "train.validation_puzzles", "train.device", "train.micro_batch", "train.by_band",
        "train.keep_every", "train.final_validation_positions", "labelling.engine"});
-  const bool fixed = key.starts_with("model.") || key.starts_with("data.") ||
-                     one_of({"train.seed", "train.optimizer", "train.from", "labelling.share",
-                             "labelling.buffer", "labelling.reuse"});
+  const bool fixed =
+      key.starts_with("model.") || key.starts_with("data.") ||
+      one_of({"train.seed", "train.optimizer", "train.from", "train.grow", "train.grow_at",
+              "labelling.share", "labelling.buffer", "labelling.reuse"});
   if (!harmless && (fixed || !request.change_settings)) {
     fail("{} was started with {} = {}, not {}; choose another folder{}", request.folder.string(),
          key, to_text(before), to_text(after), fixed ? "" : ", or add --change-settings");
