@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "util/logistic.h"
+
 namespace hunch {
 
 /// Scores are held within this many centipawns, and any mate counts as this many, as on Lichess.
@@ -11,9 +13,7 @@ inline constexpr int kScoreLimit = 1000;
 inline constexpr double kLogOddsPerCentipawn = 0.00368208;
 
 /// Lichess's curve from centipawns to the expected score, from 0 to 1.
-inline double win_chance(int centipawns) {
-  return 1 / (1 + std::exp(-kLogOddsPerCentipawn * centipawns));
-}
+inline double win_chance(int centipawns) { return logistic(kLogOddsPerCentipawn * centipawns); }
 
 /// The drops in that chance from which Lichess marks a move.
 inline constexpr double kInaccuracyDrop = 0.05;

@@ -5,6 +5,7 @@
 
 #include "chess/exchange.h"
 #include "chess/movegen.h"
+#include "util/logistic.h"
 #include "util/random.h"
 
 namespace hunch {
@@ -12,8 +13,6 @@ namespace {
 
 /// Seconds under which a player is short of time.
 constexpr double kShortOfTime = 30;
-
-double chance_of_logit(double logit) { return 1 / (1 + std::exp(-logit)); }
 
 /// In classes of 400 points above 1500.
 double rating_class(std::optional<int> elo) {
@@ -49,8 +48,8 @@ double chance_to_run_out_of_time(const Context& context) {
   if (!context.clock || *context.clock >= kShortOfTime) return 0;
   // With an increment, only those who are deep in thought get this low.
   const bool increment = context.time_control && context.time_control->increment > 0;
-  return chance_of_logit(0.7 - 2.7 * std::log1p(std::max(*context.clock, 0.0)) -
-                         0.7 * rating_class(context.elo) + (increment ? 2 : 0));
+  return logistic(0.7 - 2.7 * std::log1p(std::max(*context.clock, 0.0)) -
+                  0.7 * rating_class(context.elo) + (increment ? 2 : 0));
 }
 
 double pace_of(const Game& game, const Context& context) {
@@ -82,8 +81,8 @@ double chance_to_resign(const Position& position, const Context& context,
   // In a fast game there is always the other's flag to hope for.
   const double seconds = context.time_control ? context.time_control->expected_seconds() : 300;
   const double haste = 0.8 * std::log(300 / std::clamp(seconds, 120.0, 300.0));
-  return chance_of_logit(-4.5 + 0.6 * hopeless - 0.7 * gap + 0.18 * own -
-                         0.6 * inexperience(context) + master + 0.67 * full_board - haste);
+  return logistic(-4.5 + 0.6 * hopeless - 0.7 * gap + 0.18 * own - 0.6 * inexperience(context) +
+                  master + 0.67 * full_board - haste);
 }
 
 }  // namespace hunch

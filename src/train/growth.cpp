@@ -5,7 +5,7 @@
 
 namespace hunch {
 
-std::vector<Stage> stages_of(const RunConfig& config) {
+std::vector<GrowthStage> stages_of(const RunConfig& config) {
   constexpr std::array<std::string_view, 2> kKeys = {"depth", "square_blocks"};
   const std::string key(kKeys[index_of_name("train.grow", config.train.grow, kKeys)]);
   const std::vector<double>& joins = config.train.grow_at;
@@ -15,19 +15,20 @@ std::vector<Stage> stages_of(const RunConfig& config) {
   // The first block is there from the start, so a network with few blocks leaves some joins unused.
   const int blocks = write_settings(config.model).at(key);
   const int late = std::clamp(blocks - 1, 0, static_cast<int>(joins.size()));
-  std::vector<Stage> stages;
+  std::vector<GrowthStage> stages;
   for (int joined = 0; joined <= late; ++joined) {
-    Stage stage = {config.model, joined == 0 ? 0 : joins[joined - 1],
-                   joined == late ? HUGE_VAL : joins[joined]};
+    GrowthStage stage = {config.model, joined == 0 ? 0 : joins[joined - 1],
+                         joined == late ? HUGE_VAL : joins[joined]};
     read_settings({{key, blocks - late + joined}}, stage.spec);
     stages.push_back(std::move(stage));
   }
   return stages;
 }
 
-Stage stage_at(const RunConfig& config, double positions) {
-  const std::vector<Stage> stages = stages_of(config);
-  return *std::ranges::find_if(stages, [&](const Stage& stage) { return positions < stage.end; });
+GrowthStage stage_at(const RunConfig& config, double positions) {
+  const std::vector<GrowthStage> stages = stages_of(config);
+  return *std::ranges::find_if(stages,
+                               [&](const GrowthStage& stage) { return positions < stage.end; });
 }
 
 }  // namespace hunch

@@ -88,7 +88,7 @@ int native_slice(const RunConfig& config, const Encoder& encoder) {
 double flops_of_run(const RunConfig& config, double positions) {
   const auto encoder = make_encoder(config.model);
   double flops = 0;
-  for (const Stage& stage : stages_of(config)) {
+  for (const GrowthStage& stage : stages_of(config)) {
     flops += (std::clamp(positions, stage.begin, stage.end) - stage.begin) *
              training_flops(build_network(stage.spec, *encoder), *encoder);
   }
@@ -106,7 +106,7 @@ Json estimate_run(const RunConfig& config, double positions, const RunHardware& 
   if (positions == 0) positions = timed ? HUGE_VAL : 1e6;
   const double peak = busy * peak_rate();
   double seconds = 0;
-  for (const Stage& stage : stages_of(config)) {
+  for (const GrowthStage& stage : stages_of(config)) {
     if (stage.begin >= positions) break;
     const double rate =
         peak / cost_of_position(build_network(stage.spec, *encoder), *encoder, train);

@@ -418,7 +418,7 @@ class Trainer {
   std::optional<Checkpoint> checkpoint_;  ///< To resume from, until open_run() has taken it.
   TrainingData data_;
   RunState state_;
-  Stage stage_;
+  GrowthStage stage_;
   RunConfig staged_;  ///< The settings, with the network of this stage.
   std::unique_ptr<Encoder> encoder_;
   Objective objective_;

@@ -58,3 +58,18 @@ def test_any_trunk_can_grow_in_depth(hunch, train):
 def test_growth_that_cannot_work_is_refused(hunch, pgn, tmp_path, setting):
     error = hunch.error("train", "--data", pgn, "-o", tmp_path / "run", *TINY, setting)
     assert setting.partition("=")[0] in error
+
+
+def test_an_estimate_counts_each_block_from_when_it_joins(hunch):
+    def estimate(*flags):
+        return hunch.json("model", "info", "--preset", "hunch", *flags)["run_estimate"]
+
+    def flops_with(blocks, positions):
+        fixed = [f"model.square_blocks={blocks}", "train.grow_at=[]"]
+        return estimate("--positions", positions, "--set", *fixed)["flops"]
+
+    stages = flops_with(1, 1_500_000) + flops_with(2, 4_500_000) + flops_with(3, 1_000_000)
+    assert estimate("--positions", 7_000_000)["flops"] == pytest.approx(stages)
+    for minutes in [1, 100_000]:
+        timed = estimate("--set", f"train.minutes={minutes}")
+        assert timed["seconds"] == pytest.approx(60 * minutes)

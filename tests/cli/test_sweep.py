@@ -211,9 +211,9 @@ def test_a_run_is_estimated(hunch):
     def estimate(*flags):
         return hunch.json("model", "info", "--preset", *flags)["run_estimate"]
 
-    small, large = estimate("hunch", "--steps", 200), estimate("chessbook", "--positions", 25600)
+    small, large = estimate("hunch", "--steps", 100), estimate("chessbook", "--positions", 25600)
     assert small["positions"] == large["positions"] == 25600
     assert large["flops"] > 100 * small["flops"] and large["memory_bytes"] > 1e9
     assert small["seconds"] > 0
-    on_gpu = estimate("hunch", "--steps", 200, "--gpu-tflops", 1)
+    on_gpu = estimate("hunch", "--steps", 100, "--gpu-tflops", 1)
     assert on_gpu["gpu_seconds"] == pytest.approx(small["flops"] / 1e12)

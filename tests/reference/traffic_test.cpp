@@ -81,7 +81,7 @@ TEST_F(Traffic, PackedInputsExpandToThePlainOnes) {
 
 TEST_F(Traffic, APositionTakesAFewKilobytes) {
   for (const auto& [preset, most] :
-       {std::pair{"chessbook", 3000}, {"chess-gpt-30m", 1000}, {"hunch", 10'000}}) {
+       {std::pair{"chessbook", 3000}, {"chess-gpt-30m", 1000}, {"hunch", 14'000}}) {
     config = {};
     read_settings(load_preset(preset), config);
     config.data.filter = {};

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "util/logistic.h"
+
 namespace hunch {
 
 LabelScore LabelScore::of(Score score) {
@@ -21,7 +23,7 @@ LabelScore LabelScore::of_win_chance(double chance) {
 double LabelScore::win_chance() const {
   if (mate != 0) return mate > 0 ? 1 : 0;
   if (std::abs(centipawns) >= kMostCentipawns) return centipawns > 0 ? 1 : 0;
-  return 1 / (1 + std::exp(-kLogOddsPerCentipawn * centipawns));
+  return logistic(kLogOddsPerCentipawn * centipawns);
 }
 
 double LabelScore::merit() const {

@@ -7,6 +7,7 @@
 #include "model/family.h"
 #include "model/heads/move_network.h"
 #include "model/layers.h"
+#include "util/logistic.h"
 
 namespace hunch {
 namespace {
@@ -54,7 +55,7 @@ class DirectValues : public ActionValues {
 
   Reading read(std::span<const float> row) const override {
     constexpr double kMateWorth = 0.1;
-    const double chance = 1 / (1 + std::exp(-double{row[0]}));
+    const double chance = logistic(row[0]);
     return {chance, chance + kMateWorth * std::clamp(row[1], -1.0F, 1.0F)};
   }
 };

@@ -1,10 +1,9 @@
 // The mover's chance to win, as an engine sees it. As the side head `engine` it only teaches the
 // trunk, and as `model.position_value` it is also the model's opinion of a position.
-#include <cmath>
-
 #include "model/family.h"
 #include "model/layers.h"
 #include "model/network.h"
+#include "util/logistic.h"
 
 namespace hunch {
 namespace {
@@ -70,9 +69,7 @@ bool has_position_value(const ModelSpec& spec) {
   return spec.parts.get<PositionValueSettings>().position_value;
 }
 
-double chance_of_logit(std::span<const float> output) {
-  return 1 / (1 + std::exp(-double{output[0]}));
-}
+double chance_of_logit(std::span<const float> output) { return logistic(output[0]); }
 
 const bool kPositionValue = add_family(
     {.settings = settings_of<PositionValueSettings>(),
