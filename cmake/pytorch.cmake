@@ -1,6 +1,6 @@
 # Makes the target `torch` of the PyTorch that HUNCH_PYTHON imports, and sets HUNCH_CUDA if it has
-# CUDA. PyTorch's own CMake package insists on the whole toolkit. Hunch has no kernel to compile, so
-# the headers and libraries that pip installed beside PyTorch are enough.
+# CUDA. PyTorch's own CMake package insists on the whole toolkit. Hunch compiles its kernels as it runs,
+# so the headers and libraries that pip installed beside PyTorch are enough.
 
 execute_process(
   COMMAND "${HUNCH_PYTHON}" -c "import torch; print(torch.__path__[0], torch.__version__, \
@@ -20,11 +20,11 @@ set(libraries torch_cpu c10)
 if(cuda_version)
   set(HUNCH_CUDA ON)
   string(REGEX MATCH "^[0-9]+" major "${cuda_version}")
-  list(APPEND libraries torch_cuda c10_cuda libcudart.so.${major})
+  list(APPEND libraries torch_cuda c10_cuda libcudart.so.${major} libnvrtc.so.${major})
   # NVIDIA's wheels leave crt/ to the compiler's package. Triton, which PyTorch brings, has a copy.
   set(prefixes ${nvidia} ${CUDAToolkit_ROOT} $ENV{CUDA_HOME} /usr/local/cuda
       "${packages}/triton/backends/nvidia")
-  foreach(header cuda_runtime_api.h crt/host_defines.h)
+  foreach(header cuda_runtime_api.h nvrtc.h crt/host_defines.h)
     string(MAKE_C_IDENTIFIER "HUNCH_INCLUDE_${header}" folder)
     find_path(${folder} ${header} HINTS ${prefixes} PATH_SUFFIXES include REQUIRED)
     target_include_directories(torch INTERFACE "${${folder}}")

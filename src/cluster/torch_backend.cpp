@@ -10,6 +10,7 @@
 #include "torch/cuda.h"
 #include "torch/device.h"
 #include "torch/forward.h"
+#include "torch/recordings.h"
 #include "train/learning/slice_metrics.h"
 
 namespace hunch {
@@ -27,6 +28,9 @@ class TorchBackend : public Backend {
                                           : at::kFloat),
         all_(at::zeros({graph_.parameter_count()}, at::device(device_))),
         generator_(at::globalContext().defaultGenerator(device_).clone()),
+        passes_(device_, kMostPasses, generator_),
+        directions_(device_, graph_.parameters().size()),
+        factor_(at::ones({}, at::device(device_))),
         scale_(dtype_ == at::kHalf ? kFirstScale : 1),
         advice_(fmt::format("lower train.micro_batch, as with --set train.micro_batch={}, which "
                             "does not change the result",
@@ -49,6 +53,7 @@ class TorchBackend : public Backend {
     use_one_torch_thread();
     const c10::DeviceGuard guard(device_);
     slice.staged = pack(slice);
+    slice.batch.columns = {};
   }
 
   double sum_gradients(std::span<const Examples> slices, int64_t step, Metrics& metrics) override {
@@ -70,6 +75,7 @@ class TorchBackend : public Backend {
       const bool any_shape = optimizer == Optimizer::AdamW;
       UpdateGroup& group =
           groups[{optimizer, *rates, any_shape ? std::vector<int64_t>() : weight.sizes().vec()}];
+      if (group.weights.empty()) group.first_parameter = static_cast<int64_t>(i);
       group.weights.push_back(weight);
       group.gradients.push_back(gradients_[i]);
       group.means.push_back(tensor(Kept::Mean, i));
@@ -90,7 +96,10 @@ class TorchBackend : public Backend {
     for (size_t i = 0; i < kept_.size(); ++i) averages.push_back(tensor(Kept::Average, i));
     return minding_memory(advice_, [&] {
       std::vector<at::Tensor> results;
-      for (const Examples& slice : slices) loss(averages, slice, {}, results);
+      for (const Examples& slice : slices) {
+        keep(measured_of(forward(graph_, averages, unpack(slice), {dtype_, {}, true})), slice,
+             results);
+      }
       return metrics_of(slices, fetch(results));
     });
   }
@@ -102,6 +111,7 @@ class TorchBackend : public Backend {
   }
 
  private:
+  static constexpr size_t kMostPasses = 64;
   static constexpr double kFirstScale = 65536;
   static constexpr double kLeastScale = 1.0 / 1024;
   static constexpr int kStepsToGrow = 1000;
@@ -116,11 +126,11 @@ class TorchBackend : public Backend {
     const c10::DeviceGuard guard(device_);
     for (;; scale_ /= 2) {
       all_.zero_();
+      if (dtype_ == at::kHalf) factor_.fill_(scale_ / setup_.config.micro_batch);
       std::vector<at::Tensor> results;
       for (const Examples& slice : slices) {
         generator_.set_current_seed(setup_.dropout_seed(step, slice));
-        const double factor = scale_ / (dtype_ == at::kHalf ? setup_.config.micro_batch : 1);
-        (loss(leaves_, slice, generator_, results) * factor).backward();
+        keep(add_gradients(slice), slice, results);
       }
       reduce();
       if (dtype_ == at::kHalf) all_.mul_(setup_.config.micro_batch / scale_);
@@ -142,15 +152,31 @@ class TorchBackend : public Backend {
     return std::make_shared<const PackedInputs>(graph_, slice.batch, dtype_, device_.is_cuda());
   }
 
-  /// Appends the outputs that the metrics need to `results`.
-  at::Tensor loss(std::span<const at::Tensor> weights, const Examples& slice,
-                  const std::optional<at::Generator>& dropout,
-                  std::vector<at::Tensor>& results) const {
-    const TorchInputs inputs = (slice.staged ? slice.staged : pack(slice))->unpack(device_);
-    const std::vector<at::Tensor> outputs =
-        forward(graph_, weights, inputs, {dtype_, dropout, true});
-    for (const size_t output : measured_) results.push_back(outputs[output].detach());
-    return outputs[*graph_.find_output(kLossOutput)];
+  TorchInputs unpack(const Examples& slice) const {
+    return (slice.staged ? slice.staged : pack(slice))->unpack(device_);
+  }
+
+  /// Returns the outputs that the metrics need.
+  TorchTensors add_gradients(const Examples& slice) {
+    return passes_.run(unpack(slice), [&](const TorchInputs& inputs) {
+      const TorchTensors outputs = forward(graph_, leaves_, inputs, {dtype_, generator_, true});
+      (outputs[*graph_.find_output(kLossOutput)] * factor_).backward();
+      return measured_of(outputs);
+    });
+  }
+
+  TorchTensors measured_of(const TorchTensors& outputs) const {
+    TorchTensors measured;
+    for (const size_t output : measured_) measured.push_back(outputs[output].detach());
+    return measured;
+  }
+
+  /// Appends copies, since a recording writes over its outputs.
+  void keep(const TorchTensors& measured, const Examples& slice, TorchTensors& results) const {
+    for (size_t i = 0; i < measured.size(); ++i) {
+      const Shape shape = graph_.shape(graph_.outputs()[measured_[i]].value);
+      results.push_back(without_padding(measured[i], shape, slice.batch.sizes).clone());
+    }
   }
 
   Metrics metrics_of(std::span<const Examples> slices, const Outputs& results) const {
@@ -165,15 +191,19 @@ class TorchBackend : public Backend {
     return metrics;
   }
 
-  void update_group(const UpdateGroup& group, Optimizer optimizer, Rates rates,
-                    int64_t step) const {
+  void update_group(const UpdateGroup& group, Optimizer optimizer, Rates rates, int64_t step) {
     if (optimizer == Optimizer::AdamW) {
       adamw_update(group, rates.learning, rates.weight_decay, step, setup_.config.adam_beta2);
-    } else {
-      muon_update(group, rates.learning, rates.weight_decay,
-                  dtype_ == at::kBFloat16 ? dtype_ : at::kFloat,
-                  optimizer == Optimizer::Aurora ? orthogonalize_evenly : orthogonalize);
+      return;
     }
+    const auto work = [&](const TorchTensors&) {
+      return TorchTensors{
+          muon_directions(group, dtype_ == at::kBFloat16 ? dtype_ : at::kFloat,
+                          optimizer == Optimizer::Aurora ? orthogonalize_evenly : orthogonalize)};
+    };
+    const TorchTensors directions =
+        directions_.run(group.first_parameter, {.batch = std::ssize(group.weights)}, {}, work);
+    muon_update(group, directions[0], rates.learning, rates.weight_decay);
   }
 
   void reduce() {
@@ -201,6 +231,9 @@ class TorchBackend : public Backend {
   std::vector<at::Tensor> leaves_;
   std::vector<std::array<at::Tensor, kKeptNames.size()>> kept_;
   at::Generator generator_;
+  Recordings passes_;      ///< Of a slice, forwards and backwards.
+  Recordings directions_;  ///< Of a group that Muon or Aurora updates.
+  at::Tensor factor_;      ///< Of the loss.
   double scale_;
   std::string advice_;  ///< For when the GPU's memory runs out.
   cuda::Reducer reducer_;

@@ -39,13 +39,17 @@ at::Tensor orthogonalize_evenly(const at::Tensor& matrices, at::ScalarType dtype
   return polar(even * std::sqrt(columns / rows) / row_norms(polar(even)));
 }
 
-void muon_update(const UpdateGroup& group, double rate, double weight_decay, at::ScalarType dtype,
-                 Orthogonalizer orthogonalizer) {
+at::Tensor muon_directions(const UpdateGroup& group, at::ScalarType dtype,
+                           Orthogonalizer orthogonalizer) {
   constexpr double kMomentum = 0.95;
   at::_foreach_lerp_(group.means, group.gradients, 1 - kMomentum);
   at::_foreach_lerp_(group.gradients, group.means, kMomentum);
   // The list forms take one launch only if all tensors are laid out alike.
-  const at::Tensor directions = orthogonalizer(at::stack(group.gradients), dtype).contiguous();
+  return orthogonalizer(at::stack(group.gradients), dtype).contiguous();
+}
+
+void muon_update(const UpdateGroup& group, const at::Tensor& directions, double rate,
+                 double weight_decay) {
   const double aspect =
       static_cast<double>(directions.size(1)) / static_cast<double>(directions.size(2));
   at::_foreach_mul_(group.weights, 1 - rate * weight_decay);

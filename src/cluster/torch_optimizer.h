@@ -25,11 +25,16 @@ struct UpdateGroup {
   std::vector<at::Tensor> gradients;  ///< Are used up.
   std::vector<at::Tensor> means;
   std::vector<at::Tensor> variances = {};  ///< For AdamW.
+  int64_t first_parameter = 0;             ///< Tells the group from the others.
 };
 
 /// Nesterov momentum, orthogonalised. The weights are all of one shape, [out, in].
-void muon_update(const UpdateGroup& group, double rate, double weight_decay, at::ScalarType dtype,
-                 Orthogonalizer orthogonalizer = orthogonalize);
+at::Tensor muon_directions(const UpdateGroup& group, at::ScalarType dtype,
+                           Orthogonalizer orthogonalizer = orthogonalize);
+
+/// Moves the weights against those directions.
+void muon_update(const UpdateGroup& group, const at::Tensor& directions, double rate,
+                 double weight_decay);
 
 /// `step` counts from 1.
 void adamw_update(const UpdateGroup& group, double rate, double weight_decay, int64_t step,

@@ -4,12 +4,11 @@
 #include <c10/core/InferenceMode.h>
 
 #include <bit>
-#include <list>
 #include <mutex>
 
-#include "torch/cuda.h"
 #include "torch/device.h"
 #include "torch/forward.h"
+#include "torch/recordings.h"
 
 namespace hunch {
 namespace {
@@ -26,8 +25,8 @@ class DeviceExecutor : public Executor {
       : graph_(std::move(graph)),
         device_(device),
         parameters_(play_parameters(graph_, weights, dtype, device)),
-        options_{.dtype = dtype, .fused_attention = true} {
-    if (device.is_cuda()) recorder_.emplace(device);
+        options_{.dtype = dtype, .fused_attention = true},
+        recordings_(device, kMostRecordings) {
     for (const InputSpec& input : graph_.inputs()) {
       for (const Dim dim : input.shape) sequences_ = sequences_ || dim.axis == Axis::Sequence;
     }
@@ -40,24 +39,17 @@ class DeviceExecutor : public Executor {
     const std::scoped_lock lock(mutex_);
     const c10::InferenceMode inference;
     minding_memory("ask about fewer positions at a time", [&] {
-      // A sequence has another length at each move, so recording it would never pay.
       std::vector<at::Tensor> results =
           sequences_ ? forward(graph_, parameters_, batch, options_) : replay(batch);
       for (size_t i = 0; i < results.size(); ++i) {
         const Shape shape = graph_.shape(graph_.outputs()[i].value);
-        results[i] = results[i].flatten().narrow(0, 0, element_count(shape, batch.sizes));
+        results[i] = without_padding(results[i], shape, batch.sizes);
       }
       outputs = fetch(results);
     });
   }
 
  private:
-  struct Recording {
-    TorchInputs inputs;
-    std::vector<at::Tensor> outputs = {};
-    std::function<void()> run = {};
-  };
-
   /// With at least one more position, which owns the moves that are added.
   Batch padded(Batch batch) const {
     constexpr int64_t kLeastMoves = 64;
@@ -76,32 +68,11 @@ class DeviceExecutor : public Executor {
     return batch;
   }
 
-  const std::vector<at::Tensor>& replay(const Batch& batch) const {
-    TorchInputs given =
-        PackedInputs(graph_, padded(batch), options_.dtype, device_.is_cuda()).unpack(device_);
-    const auto found = std::ranges::find(recordings_, given.sizes, [](const Recording& recording) {
-      return recording.inputs.sizes;
+  TorchTensors replay(const Batch& batch) const {
+    const PackedInputs packed(graph_, padded(batch), options_.dtype, device_.is_cuda());
+    return recordings_.run(packed.unpack(device_), [&](const TorchInputs& inputs) {
+      return forward(graph_, parameters_, inputs, options_);
     });
-    if (found == recordings_.end()) {
-      record(std::move(given));
-    } else {
-      for (size_t i = 0; i < given.tensors.size(); ++i) {
-        if (given.tensors[i].defined()) found->inputs.tensors[i].copy_(given.tensors[i]);
-      }
-      recordings_.splice(recordings_.begin(), recordings_, found);
-    }
-    recordings_.front().run();
-    return recordings_.front().outputs;
-  }
-
-  void record(TorchInputs inputs) const {
-    if (recordings_.size() == kMostRecordings) recordings_.pop_back();
-    std::list<Recording> made = {{std::move(inputs)}};
-    const auto work = [this, &recording = made.front()] {
-      recording.outputs = forward(graph_, parameters_, recording.inputs, options_);
-    };
-    made.front().run = recorder_ ? recorder_->record(work) : work;
-    recordings_.splice(recordings_.begin(), made);
   }
 
   Graph graph_;
@@ -110,8 +81,7 @@ class DeviceExecutor : public Executor {
   ForwardOptions options_;
   bool sequences_ = false;
   mutable std::mutex mutex_;
-  std::optional<cuda::Recorder> recorder_;
-  mutable std::list<Recording> recordings_;  ///< The one that was last used is first.
+  mutable Recordings recordings_;
 };
 
 }  // namespace

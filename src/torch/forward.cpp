@@ -6,6 +6,8 @@
 #include <limits>
 #include <mutex>
 
+#include "torch/kernels/operations.h"
+
 namespace hunch {
 namespace {
 
@@ -24,21 +26,11 @@ at::Tensor activate(const at::Tensor& x, Activation activation) {
 }
 
 at::Tensor gather_rows(const at::Tensor& x, const at::Tensor& rows) {
+  if (x.is_cuda() && x.is_floating_point())
+    return sum_rows(x.reshape({-1, x.size(-1)}), rows.reshape({-1, 1}), x.scalar_type());
   // Single numbers take a far faster path as a flat vector.
   const at::Tensor table = x.size(-1) == 1 ? x.reshape({-1}) : x.reshape({-1, x.size(-1)});
   return table.index_select(0, rows.reshape({-1}));
-}
-
-/// For each row of `slots`, the sum of the table's rows that it names. An empty slot names a row of
-/// zeros, which the backward pass skips. Otherwise most of a GPU's threads would queue up to add to
-/// that one row.
-at::Tensor sum_rows(const at::Tensor& table, const at::Tensor& slots) {
-  constexpr int64_t kSum = 0;
-  constexpr int64_t kPadding = 0;
-  const at::Tensor starts = at::arange(0, slots.numel(), slots.size(1), slots.options());
-  return std::get<0>(at::embedding_bag(at::constant_pad_nd(table, {0, 0, 1, 0}),
-                                       slots.flatten() + 1, starts, false, kSum, false, {}, false,
-                                       kPadding));
 }
 
 at::Tensor embed(const at::Tensor& x, const at::Tensor& all_slots, at::ScalarType dtype) {
@@ -46,7 +38,7 @@ at::Tensor embed(const at::Tensor& x, const at::Tensor& all_slots, at::ScalarTyp
   const at::Tensor slots = all_slots.reshape({-1, all_slots.size(-1)});
   constexpr int64_t kRowsPerSlotWorthAProduct = 32;
   if (table.size(0) > kRowsPerSlotWorthAProduct * slots.size(1))
-    return sum_rows(table, slots).to(dtype);
+    return sum_rows(table, slots, dtype);
   // Many slots from a small table: a product with their counts is much faster, most of all
   // backwards. The empty ones are counted in a last column, which is left out. A GPU's fastest
   // products want widths in eights.
@@ -89,29 +81,15 @@ at::Tensor piece_attention(const Node& node, std::span<const at::Tensor> in, boo
   const at::Tensor& relations = in[6];
   const at::Tensor& seats = in[4];
   const auto seated = [&](const at::Tensor& x) {
-    return sum_rows(x, seats.reshape({-1, 1})).view({seats.size(0), seats.size(1), -1});
+    return sum_rows(x, seats.reshape({-1, 1}), x.scalar_type())
+        .view({seats.size(0), seats.size(1), -1});
   };
-  const at::Tensor bias = sum_rows(in[3], relations.reshape({-1, 1}))
+  const at::Tensor bias = sum_rows(in[3], relations.reshape({-1, 1}), in[0].scalar_type())
                               .view({seats.size(0), seats.size(1), seats.size(1), -1})
                               .permute({0, 3, 1, 2})
                               .masked_fill(relations.unsqueeze(1) < 0, kEmptySeat);
   const std::array operands = {seated(in[0]), seated(in[1]), seated(in[2]), bias.contiguous()};
   return gather_rows(attention(node, operands, fused).flatten(2), in[5]);
-}
-
-at::Tensor norm(const Node& node, std::span<const at::Tensor> in) {
-  const at::Tensor& x = in[0];
-  // On the CPU, LayerNorm takes fp32 parameters beside a bf16 input, and then sums their gradients
-  // in fp32. CUDA's wants them alike.
-  const auto operand = [&](size_t i) {
-    if (i >= in.size()) return std::optional<at::Tensor>();
-    return std::optional(x.is_cpu() ? in[i] : in[i].to(x.scalar_type()));
-  };
-  if (node.norm == NormKind::Layer)
-    return at::layer_norm(x, {x.size(-1)}, operand(1), operand(2), node.scalar);
-  at::Tensor y = at::rms_norm(x, {x.size(-1)}, std::nullopt, node.scalar);
-  if (in.size() > 1) y = y * in[1].to(y.scalar_type());
-  return in.size() > 2 ? y + in[2].to(y.scalar_type()) : y;
 }
 
 at::Tensor neighbours(const at::Tensor& x) {
@@ -159,16 +137,16 @@ at::Tensor log_beta(const at::Tensor& pairs) {
   return (exact.lgamma().sum(-1) - exact.sum(-1).lgamma()).to(at::kFloat);
 }
 
-at::Tensor move_log_softmax(const at::Tensor& logits, const at::Tensor& padded_owners,
-                            const Sizes& sizes) {
-  const int64_t positions = sizes.batch;
-  const at::Tensor owners = padded_owners.narrow(0, 0, sizes.moves);
-  const at::Tensor x = logits.reshape({-1}).narrow(0, 0, sizes.moves).to(at::kFloat);
+at::Tensor move_log_softmax(const at::Tensor& logits, const at::Tensor& owners,
+                            const TorchInputs& inputs) {
+  const int64_t positions = inputs.sizes.batch;
+  const at::Tensor& real = inputs.real_moves;
+  const at::Tensor x = at::where(real, logits.reshape({-1}).to(at::kFloat), kMinusInfinity);
   const at::Tensor highest =
       x.new_full({positions}, kMinusInfinity).scatter_reduce(0, owners, x.detach(), "amax");
   const at::Tensor shifted = x - highest.index_select(0, owners);
   const at::Tensor sums = x.new_zeros({positions}).index_add(0, owners, shifted.exp());
-  return pad_rows(shifted - sums.index_select(0, owners).log(), logits.size(0));
+  return at::where(real, shifted - sums.index_select(0, owners).log(), 0);
 }
 
 class Evaluator {
@@ -180,18 +158,16 @@ class Evaluator {
   /// The result may have any shape with the right elements in the right order.
   at::Tensor evaluate(const Node& node, size_t value, std::span<const at::Tensor> in) const {
     const auto like_first = [&](size_t i) { return in[i].to(in[0].scalar_type()); };
+    const auto if_given = [&](size_t i) { return i < in.size() ? in[i] : at::Tensor(); };
     switch (node.op) {
       case Op::Input:
       case Op::Indices: return inputs_.tensors[value];
       case Op::Parameter: return parameters_[node.index];
-      case Op::Linear: {
-        const at::ScalarType dtype = node.precise ? at::kFloat : options_.dtype;
-        return at::linear(in[0].to(dtype), in[1].to(dtype),
-                          in.size() > 2 ? in[2].to(dtype) : at::Tensor());
-      }
+      case Op::Linear:
+        return linear_rows(in[0], in[1], if_given(2), node.precise ? at::kFloat : options_.dtype);
       case Op::MatMul:
         return at::bmm(in[0], node.transposed ? like_first(1).transpose(1, 2) : like_first(1));
-      case Op::Norm: return norm(node, in);
+      case Op::Norm: return norm_rows(in[0], node.norm, node.scalar, if_given(1), if_given(2));
       case Op::Attention: return attention(node, in, options_.fused_attention);
       case Op::PieceAttention: return piece_attention(node, in, options_.fused_attention);
       case Op::Activate: return activate(in[0], node.activation);
@@ -204,7 +180,7 @@ class Evaluator {
       case Op::Reshape: return in[0];
       case Op::Concat: return at::cat(at::TensorList(in.data(), in.size()), node.index);
       case Op::Slice: return in[0].narrow(node.index, node.size, node.shape[node.index].size);
-      case Op::MoveLogSoftmax: return move_log_softmax(in[0], in[1], inputs_.sizes);
+      case Op::MoveLogSoftmax: return move_log_softmax(in[0], in[1], inputs_);
       case Op::Neighbours: return neighbours(in[0]);
       case Op::CausalConvolution: return causal_convolution(in[0], like_first(1), node.reversed);
       case Op::Scan: return scan(in, node.reversed);
@@ -268,14 +244,18 @@ std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> 
   }
   std::vector<at::Tensor> outputs;
   for (const Output& output : graph.outputs()) {
-    at::Tensor value = values[output.value];
-    const std::vector<int64_t> shape = resolve(graph.shape(output.value), inputs.sizes);
-    for (int64_t axis = 0; axis < value.dim(); ++axis) {
-      if (value.size(axis) != shape[axis]) value = value.narrow(axis, 0, shape[axis]);
-    }
-    outputs.push_back(value.to(at::kFloat));
+    outputs.push_back(without_padding(values[output.value], graph.shape(output.value), inputs.sizes)
+                          .to(at::kFloat));
   }
   return outputs;
+}
+
+at::Tensor without_padding(at::Tensor value, const Shape& shape, const Sizes& sizes) {
+  const std::vector<int64_t> lengths = resolve(shape, sizes);
+  for (int64_t axis = 0; axis < value.dim(); ++axis) {
+    if (value.size(axis) != lengths[axis]) value = value.narrow(axis, 0, lengths[axis]);
+  }
+  return value;
 }
 
 at::Tensor to_torch(const Tensor& tensor) {

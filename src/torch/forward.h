@@ -29,6 +29,9 @@ std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> 
 std::vector<at::Tensor> forward(const Graph& graph, std::span<const at::Tensor> parameters,
                                 const Batch& batch, const ForwardOptions& options = {});
 
+/// The part of a value that a batch of these sizes has.
+at::Tensor without_padding(at::Tensor value, const Shape& shape, const Sizes& sizes);
+
 at::Tensor to_torch(const Tensor& tensor);
 Tensor from_torch(const at::Tensor& tensor);
 

@@ -6,13 +6,14 @@
 #include <bit>
 #include <limits>
 
+#include "util/sparse.h"
+
 namespace hunch {
 namespace {
 
-/// bf16 products are compiled for each new shape, which costs more than running them. So the lists
+/// A GPU records its work for each new shape, and a CPU compiles its bf16 products. So the lists
 /// of moves and pieces are padded to one of a few lengths, with rows that nothing reads.
-Sizes padded_sizes(const Graph& graph, Sizes sizes, at::ScalarType dtype) {
-  if (dtype == at::kFloat) return sizes;
+Sizes padded_sizes(const Graph& graph, Sizes sizes) {
   for (int64_t* rows : {&sizes.moves, &sizes.pieces}) {
     const auto unit =
         std::max<int64_t>(16, static_cast<int64_t>(std::bit_floor<uint64_t>(*rows) / 16));
@@ -22,6 +23,15 @@ Sizes padded_sizes(const Graph& graph, Sizes sizes, at::ScalarType dtype) {
   if (graph.has_input("tokens") && graph.shape(graph.input("tokens"))[1] == Axis::Sequence)
     sizes.sequence = (sizes.sequence + 15) / 16 * 16;
   return sizes;
+}
+
+at::Tensor pad_rows(const at::Tensor& x, int64_t rows) {
+  return x.size(0) == rows ? x : at::constant_pad_nd(x, {0, rows - x.size(0)});
+}
+
+/// Still without the tensors of the nodes.
+TorchInputs inputs_of_sizes(const Sizes& sizes, const Sizes& padded, at::Device device) {
+  return {sizes, padded, {}, at::arange(padded.moves, at::device(device)) < sizes.moves};
 }
 
 /// As 64-bit integers, which is what LibTorch indexes with.
@@ -35,38 +45,6 @@ at::Tensor index_tensor(std::span<const int32_t> values) {
 enum SectionIndex : uint8_t { Floats, Longs, Shorts };
 constexpr std::array kStoredTypes = {at::kFloat, at::kInt, at::kShort};
 
-/// Elements of one type: a bit for each, set unless it is the usual value, and those that are not.
-template <class Stored>
-struct Sparse {
-  explicit Sparse(Stored usual) : values{usual} {}
-
-  /// Adds `count` elements, which are zeros after the end of `given`. Returns the first one's
-  /// place.
-  template <class Given>
-  int64_t add(std::span<const Given> given, size_t count) {
-    const size_t first = 8 * bits.size();
-    const Stored usual = values[0];
-    size_t kept = values.size();
-    values.resize(kept + count);
-    bits.reserve(bits.size() + count / 8 + 1);
-    for (size_t start = 0; start < count; start += 8) {
-      unsigned byte = 0;
-      for (size_t i = start; i < std::min(count, start + 8); ++i) {
-        const Stored value = values[kept] = i < given.size() ? static_cast<Stored>(given[i]) : 0;
-        const unsigned present = value == usual ? 0 : 1;
-        byte |= present << (i - start);
-        kept += present;
-      }
-      bits.push_back(byte);
-    }
-    values.resize(kept);
-    return static_cast<int64_t>(first);
-  }
-
-  std::vector<Stored> values;  ///< The usual one comes first.
-  std::vector<uint8_t> bits;
-};
-
 at::Tensor expand(const at::Tensor& values, const at::Tensor& bits) {
   const at::Tensor present = bits.unsqueeze(1)
                                  .bitwise_right_shift(at::arange(8, bits.options()))
@@ -78,7 +56,8 @@ at::Tensor expand(const at::Tensor& values, const at::Tensor& bits) {
 }  // namespace
 
 TorchInputs torch_inputs(const Graph& graph, const Batch& batch, at::ScalarType dtype) {
-  TorchInputs inputs = {batch.sizes, padded_sizes(graph, batch.sizes, dtype), {}};
+  const Sizes padded = dtype == at::kFloat ? batch.sizes : padded_sizes(graph, batch.sizes);
+  TorchInputs inputs = inputs_of_sizes(batch.sizes, padded, at::kCPU);
   for (const Node& node : graph.nodes()) {
     at::Tensor& tensor = inputs.tensors.emplace_back();
     if (node.op == Op::Indices) tensor = index_tensor(node.indices);
@@ -94,13 +73,10 @@ TorchInputs torch_inputs(const Graph& graph, const Batch& batch, at::ScalarType 
 
 PackedInputs::PackedInputs(const Graph& graph, const Batch& batch, at::ScalarType dtype,
                            bool pinned)
-    : graph_(graph),
-      dtype_(dtype),
-      sizes_(batch.sizes),
-      padded_(padded_sizes(graph, batch.sizes, dtype)) {
-  Sparse<float> floats(0);
-  Sparse<int32_t> longs(-1);
-  Sparse<int16_t> shorts(-1);
+    : graph_(graph), dtype_(dtype), sizes_(batch.sizes), padded_(padded_sizes(graph, batch.sizes)) {
+  Sparse<float, float> floats(0);
+  Sparse<int32_t, int32_t> longs(-1);
+  Sparse<int32_t, int16_t> shorts(-1);
   for (size_t i = 0; i < graph.nodes().size(); ++i) {
     const Node& node = graph.nodes()[i];
     if ((node.op != Op::Input && node.op != Op::Indices) || !graph.is_read(static_cast<Value>(i)))
@@ -149,7 +125,8 @@ TorchInputs PackedInputs::unpack(at::Device device) const {
     expanded[i] = expand(i == Floats ? values : values.to(at::kLong),
                          block.narrow(0, section.bits, section.bits_size));
   }
-  TorchInputs inputs = {sizes_, padded_, std::vector<at::Tensor>(graph_.nodes().size())};
+  TorchInputs inputs = inputs_of_sizes(sizes_, padded_, device);
+  inputs.tensors.resize(graph_.nodes().size());
   for (const Place& place : places_) {
     const at::Tensor tensor = expanded[place.section].narrow(0, place.first, place.count);
     const bool rounded = place.section == Floats && !graph_.nodes()[place.node].precise;
@@ -172,10 +149,6 @@ Outputs fetch(std::span<const at::Tensor> tensors) {
     next += tensor.numel();
   }
   return outputs;
-}
-
-at::Tensor pad_rows(const at::Tensor& x, int64_t rows) {
-  return x.size(0) == rows ? x : at::constant_pad_nd(x, {0, rows - x.size(0)});
 }
 
 }  // namespace hunch

@@ -16,6 +16,7 @@ struct TorchInputs {
   Sizes sizes;
   Sizes padded;                     ///< Of the tensors.
   std::vector<at::Tensor> tensors;  ///< By node; undefined but for inputs and indices.
+  at::Tensor real_moves;            ///< For each row of the moves, whether it is not padding.
 };
 
 /// For the CPU.
@@ -23,7 +24,7 @@ TorchInputs torch_inputs(const Graph& graph, const Batch& batch, at::ScalarType 
 
 /// The same in one small block, for a single copy to a device. Most of a batch is empty slots and
 /// zeros, so it holds a bit for each element, and only the others' values, in 16 bits where the
-/// vocabulary allows.
+/// vocabulary allows. It is padded in every type, so that few sizes need to be recorded.
 class PackedInputs {
  public:
   /// The graph must outlive it. From `pinned` memory, a GPU copies while the host goes on.
@@ -65,8 +66,5 @@ inline constexpr const char* kWaitName = "hunch::wait";
 
 /// Brings fp32 tensors of one device to the host, in one copy and so with one wait.
 Outputs fetch(std::span<const at::Tensor> tensors);
-
-/// Extends a vector with zeros.
-at::Tensor pad_rows(const at::Tensor& x, int64_t rows);
 
 }  // namespace hunch

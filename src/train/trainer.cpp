@@ -61,10 +61,10 @@ class Trainer {
         data_(config_.data, folder_.dataset(), pool_.size(), folder_.has_its_games(),
               checkpoint_ ? checkpoint_->run.data : "", config_.labelling),
         state_(checkpoint_ ? checkpoint_->run : RunState{}),
-        stage_(stage_at(config_, static_cast<double>(state_.positions))),
-        staged_{stage_.spec, config_.data, recipe_, config_.labelling},
+        staged_{stage().spec, config_.data, recipe_, config_.labelling},
+        stage_end_(stage().end),
         encoder_(make_encoder(config_.model)),
-        objective_(stage_.spec, recipe_.losses, *encoder_),
+        objective_(staged_.model, recipe_.losses, *encoder_),
         loader_(data_.train(), *encoder_, config_, objective_, recipe_.seed, true),
         model_(starting_model(staged_, objective_.graph, folder_.parent(), data_.train())),
         validator_(staged_, data_, *encoder_, objective_, pool_, ranks),
@@ -115,6 +115,8 @@ class Trainer {
   }
 
  private:
+  GrowthStage stage() const { return stage_at(config_, static_cast<double>(state_.positions)); }
+
   void make_learner(const Tensors& weights) {
     learner_.emplace(objective_, recipe_, weights, pool_, mup_factors(staged_, objective_.graph),
                      ranks_);
@@ -124,9 +126,9 @@ class Trainer {
   void grow() {
     Tensors learnt = learner_->state();
     learner_.reset();
-    stage_ = stage_at(config_, static_cast<double>(state_.positions));
-    model_.spec = staged_.model = stage_.spec;
-    objective_ = Objective(stage_.spec, recipe_.losses, *encoder_);
+    stage_end_ = stage().end;
+    model_.spec = staged_.model = stage().spec;
+    objective_ = Objective(staged_.model, recipe_.losses, *encoder_);
     make_learner(initial_weights(objective_.graph, recipe_.seed));
     learnt.merge(learner_->state());
     learner_->restore(learnt);
@@ -216,13 +218,16 @@ class Trainer {
   bool out_of_patience() const { return recipe_.patience > 0 && state_.stale >= recipe_.patience; }
   bool finished() const { return progress() >= 1 || out_of_patience(); }
 
-  /// Labels what the steps up to `steps_ahead` from now need. False after an interrupt.
-  bool label_ahead(int64_t steps_ahead) {
+  /// Labels what this step and those that are loaded meanwhile need. How many those are must not
+  /// depend on the threads, since it decides which weights play. False after an interrupt.
+  bool label_ahead(const Prefetcher& examples, int64_t steps_taken) {
     if (!labels_) return true;
-    const uint64_t end = state_.positions + steps_ahead * recipe_.batch;
-    return labels_->prepare(loader_.draws_of_last_source(state_.positions),
-                            loader_.draws_of_last_source(end),
-                            [&] { return learner_->averaged_weights(); });
+    const int64_t steps = steps_taken + (recipe_.is_native() ? 1 : Prefetcher::kMostSteps);
+    const uint64_t end = loader_.draws_of_last_source(state_.positions + steps * recipe_.batch);
+    const uint64_t first = loader_.draws_of_last_source(state_.positions);
+    if (labels_->is_prepared(first, end)) return true;
+    examples.settle();
+    return labels_->prepare(first, end, [&] { return learner_->averaged_weights(); });
   }
 
   std::unique_ptr<Prefetcher> make_prefetcher() {
@@ -239,9 +244,9 @@ class Trainer {
         return std::make_unique<Prefetcher>(load, pool_);
       threads = (threads + kLearnersPerLoader - 1) / kLearnersPerLoader;
     }
-    // Labels are made only one step ahead.
+    const bool one_step = labels_ && recipe_.is_native();
     return std::make_unique<Prefetcher>(
-        load, threads, labels_ ? threads : loader_.tasks_in(recipe_.batch, ranks_));
+        load, threads, one_step ? threads : loader_.tasks_in(recipe_.batch, ranks_));
   }
 
   void loop() {
@@ -250,14 +255,15 @@ class Trainer {
     const Stopwatch running;
     Stopwatch since_saved;
     uint64_t validated_at = 0;
-    if (finished() || !label_ahead(1)) return;
+    if (finished()) return;
     std::unique_ptr<Prefetcher> examples = make_prefetcher();
+    if (!label_ahead(*examples, 0)) return;
     examples->fill();
     for (bool stop = false; !finished() && !stop;) {
       const Stopwatch stepping;
       const std::vector<Examples> batches = examples->take();
       const double waited = stepping.seconds();
-      if (!label_ahead(2)) break;
+      if (!label_ahead(*examples, 1)) break;
       examples->fill();
 
       // The rate at the middle of the step, so that neither the first nor the last is wasted.
@@ -267,7 +273,7 @@ class Trainer {
       ++state_.step;
       state_.positions += recipe_.batch;
       state_.rate = rate;
-      if (static_cast<double>(state_.positions) >= stage_.end) {
+      if (static_cast<double>(state_.positions) >= stage_end_) {
         // Its threads use the learner and the objective.
         examples.reset();
         grow();
@@ -418,8 +424,8 @@ class Trainer {
   std::optional<Checkpoint> checkpoint_;  ///< To resume from, until open_run() has taken it.
   TrainingData data_;
   RunState state_;
-  GrowthStage stage_;
   RunConfig staged_;  ///< The settings, with the network of this stage.
+  double stage_end_;
   std::unique_ptr<Encoder> encoder_;
   Objective objective_;
   Loader loader_;

@@ -189,6 +189,31 @@ TEST(Loss, OfDirectValuesCountsEachPositionOnce) {
   run.expect_loss("action_value", direct_value_loss(run), 2);
 }
 
+TEST(Loss, OfDirectValuesTakesThePlayedMoveWhereOnlyTheBestIsScored) {
+  LossRun run("moves");
+  // After 1. e4 the label has c5 alone, but e5 was played, after which White is at +100.
+  run.record.labels[0].moves = {{run.move(2, "c5"), {30}}};
+  run.record.labels[0].choose_best();
+  const Game game = run.game_at(2);
+  const MoveList moves(game.position());
+  const auto target = [&](std::string_view name) {
+    Column column;
+    std::ranges::find(run.objective.targets, name, &Target::name)
+        ->append({run.record, 1, game, moves, Black, run.record.label_at(1), {}, {}, 0, 0}, column);
+    return column.floats;
+  };
+  const auto expect_only = [&](const char* san, double centipawns) {
+    const size_t index = moves.index_of(run.move(2, san));
+    std::vector<float> weights(moves.size());
+    weights[index] = 1;
+    EXPECT_EQ(target("action_values.weights"), weights);
+    EXPECT_NEAR(target("action_values")[2 * index], chance_at(centipawns), 1e-6);
+  };
+  expect_only("e5", -100);
+  run.record.labels.pop_back();
+  expect_only("c5", 30);
+}
+
 TEST(Loss, OfTheEngineHeadIsOverTheScoredPositions) {
   const LossRun run("moves");
   run.expect_loss("engine", engine_head_loss(run), 2);

@@ -2,14 +2,17 @@
 
 #include <cmath>
 #include <cstdio>
+#include <future>
 
 #include "device/checks.h"
+#include "model/layers.h"
 #include "model/network.h"
 #include "runtime/runtime.h"
 #include "samples/games.h"
 #include "samples/loss_trial.h"
 #include "samples/networks.h"
 #include "samples/operations.h"
+#include "torch/cuda.h"
 #include "torch/device.h"
 #include "torch/device_executor.h"
 #include "torch/forward.h"
@@ -85,6 +88,25 @@ Pass run_pass(const Graph& graph, const Tensors& weights, const TorchInputs& inp
   return {fetch(outputs), fetch(gradients)};
 }
 
+/// What has kernels of Hunch's own on a GPU, on more rows than these take in one go.
+std::pair<Graph, Batch> many_rows_of(int width) {
+  constexpr int kRows = 5003;
+  constexpr int kSlots = 3;
+  constexpr int kVocabulary = 200;
+  Graph graph({{"slots", {Axis::Batch, kSlots}, true, kVocabulary}});
+  const Value x = embedding(graph, "table", "slots", width, 1);
+  graph.output("layer", normalize(graph, "layer", x, NormKind::Layer));
+  graph.output("rms", normalize(graph, "rms", x, NormKind::Rms));
+  graph.output("biased", dense(graph, "up", dense(graph, "down", x, 8), width));
+  Batch batch = {{.batch = kRows}, {Column{}}};
+  Random random(width);
+  for (int i = 0; i < kRows * kSlots; ++i) {
+    const bool empty = i % kSlots > 0 && random.chance(0.5);
+    batch.columns[0].ints.push_back(empty ? -1 : random.below(kVocabulary));
+  }
+  return {std::move(graph), std::move(batch)};
+}
+
 /// The device takes training's way, with packed inputs and fused attention. The CPU takes neither.
 bool check_passes(at::Device device, at::ScalarType dtype, const char* precision, double limit) {
   const auto compare = [&](Check& check, const std::string& name, const Graph& graph,
@@ -101,6 +123,11 @@ bool check_passes(at::Device device, at::ScalarType dtype, const char* precision
   Check operations(fmt::format("every operation and its gradient in {}", precision), limit);
   for (const auto& [name, graph] : graphs_with_every_operation(true))
     compare(operations, name, graph, batch_for_operations());
+  for (const int width : {7, 64, 96, 130, 128, 640, 1024, 1028}) {
+    if (device.is_cpu() && width > 64) break;
+    const auto [graph, batch] = many_rows_of(width);
+    compare(operations, fmt::format("many rows of {}", width), graph, batch);
+  }
   Check losses(fmt::format("every loss and its gradient in {}", precision), limit);
   for (const ModelSpec& spec : specs_with_every_loss()) {
     const LossTrial trial(spec, {.result_ramp_plies = 9, .policy_temperature = 50});
@@ -127,9 +154,21 @@ bool check_predictions(const std::string& device, std::optional<Precision> preci
     Outputs expected;
     Outputs actual;
     on_cpu->run(batch, expected);
-    on_device->run(batch, actual);
+    // CUDA's libraries are set up for each thread, and a model may be asked from any.
+    const auto ask = [&] { on_device->run(batch, actual); };
+    std::async(turn % 7 == 6 ? std::launch::async : std::launch::deferred, ask).get();
     check.compare(fmt::format("a batch of {}", positions), actual, expected);
   }
+  return check.report();
+}
+
+/// NCCL takes no two ranks on one GPU, so this shows only that it starts and leaves a sum whole.
+bool check_one_rank(at::Device device) {
+  const at::Tensor given = at::arange(1000, at::device(device).dtype(at::kFloat));
+  const std::array sums = {given.clone()};
+  cuda::connect(device, 0, 1, [](std::string_view own) { return std::string(own); })(sums);
+  Check check("NCCL's sum over one rank", 0);
+  check.compare("the sum", fetch(sums), fetch({&given, 1}));
   return check.report();
 }
 
@@ -146,6 +185,7 @@ bool check_arithmetic(const std::string& device) {
     passed.push_back(check_passes(found, at::kBFloat16, "bf16", kHalfLimit));
     passed.push_back(check_predictions(device, Precision::Bf16, "bf16", kHalfLimit));
   }
+  if (found.is_cuda()) passed.push_back(check_one_rank(found));
   return std::ranges::count(passed, false) == 0;
 }
 

@@ -80,7 +80,8 @@ void write_network(const Graph& graph, const Tensors& weights, const Batch& batc
 
 Json time_steps(const std::string& preset, std::span<const std::string> assignments,
                 const fs::path& folder) {
-  constexpr double kSeconds = 4;
+  constexpr double kSeconds = 2;
+  constexpr double kWarmingSeconds = 0.5;
   keep_freed_memory();
   const RunConfig config = resolve_config(preset_with(preset, assignments));
   const TrainConfig& train = config.train;
@@ -99,18 +100,27 @@ Json time_steps(const std::string& preset, std::span<const std::string> assignme
   };
   Prefetcher examples(load, pool.size(), loader.tasks_in(train.batch));
   int64_t steps = 0;
-  const auto step = [&] {
-    examples.fill();
-    const std::vector<Examples> batches = examples.take();
-    examples.fill();
-    learner.train(batches, ++steps, 0.01);
+  double waited = 0;
+  // The last update is still running when the clock starts, as another is when it stops.
+  const auto rate_over = [&](double seconds) {
+    const Stopwatch running;
+    const int64_t first = steps;
+    waited = 0;
+    while (running.seconds() < seconds) {
+      const Stopwatch waiting;
+      examples.fill();
+      const std::vector<Examples> batches = examples.take();
+      waited += waiting.seconds();
+      examples.fill();
+      learner.train(batches, ++steps, 0.01);
+    }
+    return static_cast<double>((steps - first) * train.batch) / running.seconds();
   };
-  // The first step warms up. Its update is still running when the clock starts, as the last one's
-  // is when it stops.
-  step();
-  const Stopwatch running;
-  while (running.seconds() < kSeconds) step();
-  const double rate = static_cast<double>((steps - 1) * train.batch) / running.seconds();
+  // The first step sets the libraries up, and those after it are recorded.
+  while (steps < 2) rate_over(kWarmingSeconds);
+  rate_over(kWarmingSeconds);
+  const double rate = rate_over(kSeconds);
+  const double waiting_share = waited / kSeconds;
 
   // The loss of these weights shows that the other network is the same one.
   const std::vector<Examples> sample = loader.load(0, train.micro_batch, pool);
@@ -118,6 +128,7 @@ Json time_steps(const std::string& preset, std::span<const std::string> assignme
   write_network(objective.graph, learner.averaged_weights(), batch, folder);
   constexpr double kPassesInAStep = 3;
   return {{"positions_per_second", rate},
+          {"waiting_for_examples", waiting_share},
           {"flops_per_position", kPassesInAStep *
                                      static_cast<double>(objective.graph.flops(batch.sizes)) /
                                      static_cast<double>(batch.sizes.batch)},

@@ -218,8 +218,8 @@ TEST(NativeOptimizer, FollowsLibTorchs) {
           adamw_update(group, 0.1, 0.2, step, 0.95);
           native_adamw_update(update, variance.data(), step, 0.95);
         } else {
-          muon_update(group, 0.1, 0.2, at::kFloat,
-                      rule == Muon ? orthogonalize : orthogonalize_evenly);
+          const Orthogonalizer orthogonalizer = rule == Muon ? orthogonalize : orthogonalize_evenly;
+          muon_update(group, muon_directions(group, at::kFloat, orthogonalizer), 0.1, 0.2);
           native_muon_update(update, rows, Precision::Fp32, rule == Aurora);
         }
         reference[1].lerp_(reference[0], 0.3);

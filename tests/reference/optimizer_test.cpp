@@ -30,7 +30,8 @@ TEST(Muon, DecaysAndScalesItsStepByTheShape) {
   const at::Tensor gradient = random_matrix(32, 8);
   const at::Tensor weight = at::zeros_like(gradient) + 1;
   const at::Tensor momentum = at::zeros_like(gradient);
-  muon_update({{weight[0]}, {gradient[0].clone()}, {momentum[0]}}, 0.1, 0.5, at::kFloat);
+  const UpdateGroup group = {{weight[0]}, {gradient[0].clone()}, {momentum[0]}};
+  muon_update(group, muon_directions(group, at::kFloat), 0.1, 0.5);
   EXPECT_TRUE(momentum.allclose(0.05 * gradient));
   EXPECT_TRUE(weight.allclose(0.95 - 0.1 * 2 * orthogonalize(gradient, at::kFloat), 1e-4));
 }

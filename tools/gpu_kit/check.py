@@ -26,6 +26,7 @@ PRESETS = {
     "recurrent": (LABELS, 512, 512),
     "athena": (LABELS, 256, 128),
     "chessbook": (GAMES, 8192, 256),
+    "hunch": (GAMES, 2048, 2048),
 }
 
 
@@ -131,7 +132,7 @@ def check_speed(device: torch.device) -> bool:
         print("\nOn a CPU this has one thread, one block of each preset, and AdamW.")
     print(
         f"\n{'Preset':<14}{'Parameters':>12}{'Micro-batch':>13}{'Positions/s':>13}{'Of peak':>9}"
-        f"{'PyTorch':>10}{'Ratio':>7}  The same loss"
+        f"{'Loading':>9}{'PyTorch':>10}{'Ratio':>7}  The same loss"
     )
     passed = []
     peaks: dict[str, float] = {}
@@ -146,7 +147,8 @@ def check_speed(device: torch.device) -> bool:
         passed.append(math.isclose(row["loss"], row["plain_loss"], rel_tol=limit))
         print(
             f"{preset:<14}{row['parameters']:>12,}{row['micro_batch']:>13}{rate:>13,.0f}"
-            f"{share:>9.0%}{row['plain']:>10,.0f}{rate / row['plain']:>6.2f}x  "
+            f"{share:>9.0%}{row['waiting_for_examples']:>9.0%}"
+            f"{row['plain']:>10,.0f}{rate / row['plain']:>6.2f}x  "
             f"{'ok' if passed[-1] else 'FAILED'}: {row['loss']:.4f} and {row['plain_loss']:.4f}",
             flush=True,
         )

@@ -24,6 +24,14 @@ def attention(node: Node, queries: Tensor, keys: Tensor, values: Tensor, *bias: 
     ).transpose(1, 2)
 
 
+def piece_attention(node: Node, *operands: Tensor) -> Tensor:
+    *pieces, biases, seats, places, relations = operands
+    seated = (x[seats.clamp(min=0)] for x in pieces)
+    bias = functional.embedding(relations.clamp(min=0), biases).permute(0, 3, 1, 2)
+    bias = bias.masked_fill(relations.unsqueeze(1) < 0, -1e4).contiguous()
+    return attention(node, *seated, bias).flatten(0, 1).index_select(0, places)
+
+
 def norm(node: Node, x: Tensor, gain: Tensor | None = None, bias: Tensor | None = None) -> Tensor:
     if node["norm"] == "layer":
         return functional.layer_norm(x.float(), x.shape[-1:], gain, bias, node["scalar"])
@@ -46,6 +54,7 @@ OPERATIONS: dict[str, Callable[..., Tensor]] = {
     "matmul": lambda node, a, b: a @ (b.mT if node["transposed"] else b),
     "norm": norm,
     "attention": attention,
+    "piece_attention": piece_attention,
     "activate": activate,
     "add": lambda _, a, b: a + b,
     "multiply": lambda _, a, b: a * b,
@@ -191,4 +200,4 @@ def positions_per_second(network: Network, optimizer: str, batch: int) -> float:
         loss.item()
 
     network.train()
-    return batch / seconds_for(step, network.device, 4)
+    return batch / seconds_for(step, network.device, 2)

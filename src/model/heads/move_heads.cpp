@@ -25,15 +25,36 @@ Loss policy_loss(Losses& losses) {
           .weight = losses.settings().policy_weight};
 }
 
-const LabelScore* score_of(const TrainingPosition& position, Move move) {
-  return position.label == nullptr ? nullptr : position.label->score_of(move);
+/// A move that has a score only when it is the best would be learnt as better than it is. So where
+/// the game's next position has a score, such a label gives way to the move that was played.
+std::optional<ScoredMove> played_in_place_of_best(const TrainingPosition& position) {
+  const Label& label = *position.label;
+  if (!label.best || label.moves.size() != 1 || position.moves.size() == 1) return std::nullopt;
+  const Label* next = position.record.label_at(position.ply + 1);
+  if (next == nullptr || !next->score) return std::nullopt;
+  const Move played = position.record.moves[position.ply];
+  return ScoredMove{position.mirrored ? played.mirrored() : played,
+                    next->score->for_previous_move()};
+}
+
+/// For each of the position's moves, the score that it learns, if any.
+std::vector<std::optional<LabelScore>> scores_to_learn(const TrainingPosition& position) {
+  std::vector<std::optional<LabelScore>> scores(position.moves.size());
+  if (position.label == nullptr) return scores;
+  const std::optional<ScoredMove> played = played_in_place_of_best(position);
+  for (const auto& [move, score] :
+       played ? std::span(&*played, 1) : std::span(position.label->moves)) {
+    if (const int index = position.moves.index_of(move); index >= 0) scores[index] = score;
+  }
+  return scores;
 }
 
 /// Each position counts the same, however many of its moves are scored.
 void append_move_weights(const TrainingPosition& position, std::vector<float>& out) {
-  const auto scored = [&](Move move) { return score_of(position, move) != nullptr; };
-  const auto count = static_cast<float>(std::ranges::count_if(position.moves, scored));
-  for (const Move move : position.moves) out.push_back(scored(move) ? 1 / count : 0);
+  const auto scores = scores_to_learn(position);
+  const auto count = static_cast<float>(std::ssize(scores) -
+                                        std::ranges::count(scores, std::optional<LabelScore>()));
+  for (const auto& score : scores) out.push_back(score ? 1 / count : 0);
 }
 
 Loss action_value_loss(Losses& losses, const std::shared_ptr<const ActionValues>& values) {
@@ -44,8 +65,8 @@ Loss action_value_loss(Losses& losses, const std::shared_ptr<const ActionValues>
       losses.targets("action_values", shape,
                      [values, settings = losses.settings(), width = shape[1].size](
                          const TrainingPosition& position, std::vector<float>& out) {
-                       for (const Move move : position.moves) {
-                         if (const LabelScore* score = score_of(position, move)) {
+                       for (const auto& score : scores_to_learn(position)) {
+                         if (score) {
                            values->append_target(*score, settings, out);
                          } else {
                            out.resize(out.size() + width);

@@ -12,8 +12,9 @@ class PackedInputs;
 /// A slice of a micro-batch. A row is a place in the batch's list of moves.
 struct Examples {
   Batch batch;  ///< The encoder's columns, then the Objective's targets.
-  std::shared_ptr<const PackedInputs> staged;  ///< The batch again, if it is ready for a device.
-  uint64_t first_number = 0;                   ///< Of the first example, within the run.
+  std::shared_ptr<const PackedInputs>
+      staged;                 ///< In place of the columns, once ready for a device.
+  uint64_t first_number = 0;  ///< Of the first example, within the run.
 
   // The rest is for the metrics.
 

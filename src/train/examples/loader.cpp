@@ -68,6 +68,17 @@ void attach_targets(std::span<Column> targets, Examples& examples) {
   std::ranges::move(targets, std::back_inserter(examples.batch.columns));
 }
 
+constexpr uint64_t kSampleForRoom = 64;
+
+/// Saves copying a large slice as it grows. The columns hold kSampleForRoom of its `examples`.
+void make_room(std::span<Column> columns, uint64_t examples) {
+  const auto room = [&](size_t size) { return size * examples / kSampleForRoom * 9 / 8; };
+  for (Column& column : columns) {
+    column.ints.reserve(room(column.ints.size()));
+    column.floats.reserve(room(column.floats.size()));
+  }
+}
+
 int slice_size(const RunConfig& config, const Encoder& encoder) {
   const TrainConfig& train = config.train;
   if (train.slice > 0) return std::min(train.slice, train.micro_batch);
@@ -195,7 +206,9 @@ std::vector<Examples> Loader::load(uint64_t first, uint64_t count, ThreadPool& p
     const uint64_t start = (slices.first + index) * size;
     batches[index].first_number = first + start;
     std::vector<Column> targets(objective_.targets.size());
-    for (uint64_t i = start; i < std::min(count, start + size); ++i) {
+    const uint64_t end = std::min(count, start + size);
+    for (uint64_t i = start; i < end; ++i) {
+      if (i == start + kSampleForRoom) make_room(batches[index].batch.columns, end - start);
       thread_local GameRecord record;
       const uint64_t number = number_at(first + i);
       append(record, mixer_.draw(number, record), number, batches[index], targets);

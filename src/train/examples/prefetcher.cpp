@@ -5,8 +5,6 @@
 namespace hunch {
 
 Prefetcher::Prefetcher(Load load, int threads, uint64_t slices) : load_(std::move(load)) {
-  // More would take memory, and no GPU learns that fast.
-  constexpr int kMostSteps = 16;
   const auto each = static_cast<int>(std::clamp<uint64_t>(slices, 1, threads));
   const int steps = std::min((threads + each - 1) / each, kMostSteps);
   for (int i = 0; i < steps; ++i)
@@ -21,6 +19,11 @@ void Prefetcher::fill() {
     loading_.push_back(std::async(
         when, [this, step = started_] { return load_(step, *pools_[step % pools_.size()]); }));
   }
+}
+
+void Prefetcher::settle() const {
+  if (own_pools_.empty()) return;
+  for (const auto& step : loading_) step.wait();
 }
 
 std::vector<Examples> Prefetcher::take() {

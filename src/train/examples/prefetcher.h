@@ -13,6 +13,9 @@ namespace hunch {
 /// slices than there are threads, as on a GPU, several steps are loaded at once.
 class Prefetcher {
  public:
+  /// It loads no further ahead than this. More would take memory, and no GPU learns that fast.
+  static constexpr int kMostSteps = 16;
+
   /// `step` counts from 0. It may be called for several steps at once, each with its own pool.
   using Load = std::function<std::vector<Examples>(uint64_t step, ThreadPool& pool)>;
 
@@ -27,6 +30,9 @@ class Prefetcher {
 
   /// Waits for the next step, which fill() must have started.
   std::vector<Examples> take();
+
+  /// Waits until no step is being loaded in the background.
+  void settle() const;
 
  private:
   Load load_;

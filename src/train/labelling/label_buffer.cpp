@@ -33,7 +33,7 @@ uint64_t LabelBuffer::round_of(uint64_t number) const {
 }
 
 void LabelBuffer::release_before(uint64_t number) {
-  while (first_held() < oldest_in(round_of(number))) batches_.pop_front();
+  while (can_release_before(number)) batches_.pop_front();
 }
 
 int LabelBuffer::draw(uint64_t number, GameRecord& game) const {

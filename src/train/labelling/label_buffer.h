@@ -28,6 +28,9 @@ class LabelBuffer {
 
   /// Lets go of the batches that only draws before `number` need.
   void release_before(uint64_t number);
+  bool can_release_before(uint64_t number) const {
+    return first_held() < oldest_in(round_of(number));
+  }
   /// Gives the draw's game, and returns its ply. Safe to call from many threads at once.
   int draw(uint64_t number, GameRecord& game) const;
 

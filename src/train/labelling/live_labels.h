@@ -26,6 +26,11 @@ class LiveLabels {
   /// for if it needs them. False if an interrupt cut that short, which changes no later result.
   bool prepare(uint64_t first, uint64_t end, const std::function<Tensors()>& weights);
 
+  /// Whether prepare() would change nothing. Other threads must not draw while it does.
+  bool is_prepared(uint64_t first, uint64_t end) const {
+    return held_out_ && buffer_.end() >= end && !buffer_.can_release_before(first);
+  }
+
   /// The engine, and how many labels it has made.
   Json describe() const;
 
