@@ -11,7 +11,9 @@
 namespace hunch {
 namespace {
 
-constexpr FileFormat kFormat = {"hunch-model", 1};
+constexpr FileFormat kFormat = {"hunch-model", 2};
+/// Only halved weights need the later version, so an earlier Hunch still opens all other models.
+constexpr FileFormat kFormatOfWholeWeights = {kFormat.name, 1};
 
 std::vector<int> parse_ratings(const std::string& text) {
   std::vector<int> ratings;
@@ -60,6 +62,7 @@ Model parse_model(std::string_view bytes, const std::string& name) {
                 .training = parse_json(file.field("training"))};
     if (!model.training.is_object()) fail("it is damaged: its record of training is no table");
     read_settings(parse_json(file.field("spec")), model.spec, "model.");
+    model.halved = file.halved;
     model.stored_policy = read_move_policy(file);
     model.move_policy().check(model.spec.engine_trained);
     for (auto& [key, sketch] : file.blobs) model.game_sketches.push_back(std::move(sketch));
@@ -152,7 +155,8 @@ std::string model_bytes(const Model& model) {
     file.metadata["ratings"] = fmt::to_string(fmt::join(model.ratings, " "));
   for (size_t i = 0; i < model.game_sketches.size(); ++i)
     file.blobs[fmt::format("games.{:03}", i)] = model.game_sketches[i];
-  return serialize(std::move(file), kFormat);
+  file.halved = model.halved;
+  return serialize(std::move(file), model.halved ? kFormat : kFormatOfWholeWeights);
 }
 
 void save_model(const Model& model, const fs::path& path) {

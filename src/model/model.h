@@ -33,6 +33,8 @@ struct Model {
   Precision precision = Precision::Fp32;
   Json precision_trial = Json::object();  ///< That measurement.
 
+  bool halved = false;  ///< Whether its file holds the weights in bf16.
+
   /// The file or run folder that load_model() was given, in full. Empty for any other model.
   fs::path path = {};
 

@@ -39,7 +39,7 @@ Json read_preset(const std::string& name_or_path, fs::path& folder) {
 
 std::string square_form_of(const std::string& name) {
   const std::string other = name + "-squares";
-  return std::ranges::count(embedded_presets(), other, &EmbeddedFile::name) > 0 ? other : name;
+  return is_built_in_preset(other) ? other : name;
 }
 
 Json load_chain(const std::string& name_or_path, bool over_squares, fs::path folder, int depth) {
@@ -65,6 +65,10 @@ Json load_chain(const std::string& name_or_path, bool over_squares, fs::path fol
 }
 
 }  // namespace
+
+bool is_built_in_preset(std::string_view name) {
+  return std::ranges::count(embedded_presets(), name, &EmbeddedFile::name) > 0;
+}
 
 Json load_preset(const std::string& name_or_path, bool over_squares) {
   return load_chain(name_or_path, over_squares, {}, 0);

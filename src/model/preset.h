@@ -12,6 +12,8 @@ namespace hunch {
 /// `over_squares`, a built-in NAME stands for NAME-squares, if there is such a preset.
 Json load_preset(const std::string& name_or_path, bool over_squares = false);
 
+bool is_built_in_preset(std::string_view name);
+
 /// A preset that has a [model] table, after `assignments` of the form "train.batch=64".
 Json preset_with(const std::string& name_or_path, std::span<const std::string> assignments);
 

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstring>
+#include <deque>
 
 #include "util/error.h"
 #include "util/hash.h"
@@ -25,6 +26,17 @@ std::string_view bytes_of(const Tensor& tensor) {
           tensor.values.size() * sizeof(float)};
 }
 
+/// A number in bf16 is the upper half of the same in fp32.
+constexpr size_t kHalvedBytes = 2;
+
+std::string halved_bytes_of(const Tensor& tensor) {
+  const std::string_view whole = bytes_of(tensor);
+  std::string bytes;
+  for (size_t i = 0; i < whole.size(); i += sizeof(float))
+    bytes += whole.substr(i + kHalvedBytes, kHalvedBytes);
+  return bytes;
+}
+
 /// Of the content rather than of the file, so that it survives another tool's rewriting.
 std::string checksum(const TensorFile& file) {
   uint64_t hash = 0;
@@ -42,12 +54,15 @@ std::string checksum(const TensorFile& file) {
 void read_entry(const std::string& name, const nlohmann::json& entry, std::string_view data,
                 uint64_t& unclaimed, TensorFile& file) {
   const bool blob = entry.at("dtype") == "U8";
-  if (!blob && entry.at("dtype") != "F32") fail("the tensor {} is not of type F32", quote(name));
+  const bool halved = entry.at("dtype") == "BF16";
+  if (!blob && !halved && entry.at("dtype") != "F32")
+    fail("the tensor {} is not of type F32 or BF16", quote(name));
+  const size_t each = blob ? 1 : halved ? kHalvedBytes : sizeof(float);
   const auto [begin, end] = entry.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
   if (begin > end || end > data.size()) fail("it is cut off inside the tensor {}", quote(name));
   data = data.substr(begin, end - begin);
   const auto shape = entry.at("shape").get<std::vector<int64_t>>();
-  double bytes = blob ? 1 : sizeof(float);
+  auto bytes = static_cast<double>(each);
   for (const int64_t dim : shape) bytes *= dim < 0 ? std::nan("") : static_cast<double>(dim);
   if (bytes != static_cast<double>(data.size()) || data.size() > unclaimed) {
     fail("it is damaged: the tensor {} does not match its bytes", quote(name));
@@ -57,8 +72,15 @@ void read_entry(const std::string& name, const nlohmann::json& entry, std::strin
     file.blobs[name] = data;
     return;
   }
-  Tensor& tensor = file.tensors[name] = {shape, std::vector<float>(data.size() / sizeof(float))};
-  std::ranges::copy(data, reinterpret_cast<char*>(tensor.values.data()));
+  Tensor& tensor = file.tensors[name] = {shape, std::vector<float>(data.size() / each)};
+  auto* const values = reinterpret_cast<char*>(tensor.values.data());
+  if (!halved) {
+    std::ranges::copy(data, values);
+    return;
+  }
+  for (size_t i = 0; i < data.size(); i += kHalvedBytes)
+    std::memcpy(values + 2 * i + kHalvedBytes, &data[i], kHalvedBytes);
+  file.halved = true;
 }
 
 void check_format(const TensorFile& file, FileFormat format) {
@@ -80,7 +102,17 @@ const std::string& TensorFile::field(const std::string& key) const {
   return found->second;
 }
 
+void round_to_bf16(Tensors& tensors) {
+  for (auto& [name, tensor] : tensors) {
+    for (float& value : tensor.values) {
+      const auto bits = std::bit_cast<uint32_t>(value);
+      value = std::bit_cast<float>((bits + 0x7fff + (bits >> 16 & 1)) & 0xffff0000);
+    }
+  }
+}
+
 std::string serialize(TensorFile file, FileFormat format) {
+  if (file.halved) round_to_bf16(file.tensors);
   file.metadata["format"] = format.name;
   file.metadata["format_version"] = std::to_string(format.version);
   file.metadata[kChecksum] = checksum(file);
@@ -94,7 +126,11 @@ std::string serialize(TensorFile file, FileFormat format) {
     offset += data.size();
     parts.push_back(data);
   };
-  for (const auto& [name, tensor] : file.tensors) add(name, "F32", tensor.shape, bytes_of(tensor));
+  std::deque<std::string> halves;
+  for (const auto& [name, tensor] : file.tensors) {
+    file.halved ? add(name, "BF16", tensor.shape, halves.emplace_back(halved_bytes_of(tensor)))
+                : add(name, "F32", tensor.shape, bytes_of(tensor));
+  }
   for (const auto& [name, blob] : file.blobs) add(name, "U8", {std::ssize(blob)}, blob);
   std::string text = to_text(header);
   text.resize((text.size() + 7) / 8 * 8, ' ');

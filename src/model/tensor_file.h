@@ -21,10 +21,14 @@ struct TensorFile {
   Tensors tensors;
   std::map<std::string, std::string> metadata;
   std::map<std::string, std::string> blobs = {};  ///< Stored as tensors of bytes.
+  bool halved = false;                            ///< Whether the tensors are stored in bf16.
 
   /// An Error if the key is missing.
   const std::string& field(const std::string& key) const;
 };
+
+/// To the nearest, as a halved file holds them.
+void round_to_bf16(Tensors& tensors);
 
 /// Adds the format and a checksum to the metadata.
 std::string serialize(TensorFile file, FileFormat format);

@@ -50,6 +50,7 @@ Model starting_model(const RunConfig& config, const Graph& graph,
   Model model = parent.value_or(Model{});
   model.spec = config.model;
   model.ratings.clear();
+  model.halved = false;
   model.precision = Precision::Fp32;
   model.precision_trial = Json::object();
   model.weights = initial_weights(graph, config.train.seed);

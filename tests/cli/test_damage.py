@@ -40,7 +40,7 @@ def check_refusals(hunch, file, versions, *command, saying=""):
 
 
 def newer(file):
-    return [file.read_bytes().replace(b'"format_version":"1"', b'"format_version":"2"')]
+    return [file.read_bytes().replace(b'"format_version":"1"', b'"format_version":"3"')]
 
 
 def test_a_model(hunch, tmp_path):

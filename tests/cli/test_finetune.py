@@ -96,3 +96,17 @@ def test_chessbook_mini_trains_and_answers_everything_in_one_pass(hunch, pgn, tm
     assert len({move["p"] for move in answer["moves"] if move["uci"].startswith("a1")}) == 3
     assert all(move["think_seconds"] > 0 for move in answer["moves"])
     assert sum(answer["wdl"].values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("preset", ["hunch", "hunch-squares", "hunch-strong"])
+def test_a_built_in_preset_takes_the_trunk_of_a_wider_parent(hunch, pgn, tmp_path, preset):
+    parent = tmp_path / "parent"
+    wider = ["--set", "model.width=80", "model.square_blocks=1"]
+    hunch.run("model", "init", "--preset", "hunch", *wider, "-o", parent)
+    command = ["train", "--preset", preset, "--from", parent, "--data", pgn, "--steps", 1]
+    command += ["--set", "data.filter.labelled=false"]
+    hunch.run(*command, "-o", tmp_path / "run")
+    spec = hunch.json("model", "info", "--model", tmp_path / "run")["spec"]
+    assert (spec["trunk"], spec["width"], spec["square_blocks"]) == ("pieces", 80, 1)
+    assert spec["engine_trained"] == (preset == "hunch-strong")
+    assert "cannot start" in hunch.error(*command, "model.width=64", "-o", tmp_path / "narrow")

@@ -54,6 +54,14 @@ def test_the_model(hunch):
             assert found == pytest.approx(case[key], rel=1e-3)
 
 
+def test_the_same_model_halved_in_version_2(hunch):
+    command = ["predict", "--batch", "--model", STORED.with_name("2") / "halved.safetensors"]
+    for case in lines_of((STORED / "answers.jsonl").read_text()):
+        answer = json.loads(hunch.run(*command, stdin=json.dumps(case["request"])).stdout)
+        found = {move["uci"]: move["p"] for move in answer["moves"]}
+        assert found == pytest.approx(case["p"], rel=0.05)
+
+
 def test_the_checkpoint(hunch, tmp_path):
     run = shutil.copytree(STORED / "run", tmp_path / "run")
     resume = ["train", "-o", run, "--data", STORED / "dataset"]

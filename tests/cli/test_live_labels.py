@@ -48,6 +48,15 @@ def test_a_broken_run_needs_only_its_checkpoint(hunch, train, tmp_path):
     assert "labelling.reuse" in hunch.error(*train(run, "labelling.reuse=2", "--change-settings"))
 
 
+def test_a_device_loads_ahead_and_still_resumes_on_other_threads(hunch, train, tmp_path):
+    whole, run = tmp_path / "whole", tmp_path / "broken"
+    flags = ["--steps", 60, "--device", "libtorch"]
+    hunch.run(*train(whole, *flags, "--threads", 1))
+    assert stop_after(hunch.command(*train(run, *flags)), run, 4, signal.SIGINT)[0] == 1
+    assert "resuming" in hunch.run("train", "-o", run, "--threads", 3).stderr
+    assert weights(run) == weights(whole)
+
+
 @pytest.mark.parametrize("own_play", [0, 0.5, 1])
 def test_own_play_has_its_share(hunch, train, games, fake_engine, tmp_path, own_play):
     played = set()

@@ -2,7 +2,10 @@
 
 import json
 
+import numpy as np
 import pytest
+from safetensors import deserialize
+from safetensors.numpy import load_file
 
 from conftest import LIGHT
 
@@ -57,6 +60,24 @@ def test_new_weights_are_fp32_until_they_are_measured(hunch, pgn, tmp_path):
     assert (
         hunch.json("bench", "--model", measured, "--seconds", 0)["precision"] == report["precision"]
     )
+
+
+def test_halved_weights_are_the_nearest_in_bf16(hunch, pgn, tmp_path):
+    whole, halved, again = (tmp_path / name for name in ["whole", "halved", "again"])
+    hunch.run("model", "init", "--preset", "hunch-plain", "-o", whole)
+    hunch.run("model", "precision", pgn, "--model", whole, "--halve", "-o", halved)
+    assert halved.stat().st_size < 0.52 * whole.stat().st_size
+    stored = dict(deserialize(halved.read_bytes()))
+    for name, exact in load_file(whole).items():
+        assert stored[name]["dtype"] == "BF16"
+        upper = np.frombuffer(stored[name]["data"], np.uint16).astype(np.uint32)
+        assert (upper << 16).view(np.float32) == pytest.approx(exact.ravel(), rel=2**-8), name
+
+    # Other commands keep it halved, and training gives the weights their other half back.
+    hunch.run("model", "policy", "--model", halved, "--use", "avoid-draws", "-o", again)
+    assert dict(deserialize(again.read_bytes())) == stored
+    hunch.run("train", "--from", halved, "--data", pgn, "-o", tmp_path / "run", "--steps", 1)
+    assert load_file(tmp_path / "run/model.safetensors").keys() >= stored.keys()
 
 
 def test_bench_takes_batches_threads_and_data(hunch, pgn):

@@ -141,7 +141,7 @@ TEST_F(ModelFiles, DamageIsNamed) {
   EXPECT_ERROR(load_changed([](std::string& bytes) { bytes[bytes.size() - 4] ^= 1; }), "checksum");
   EXPECT_ERROR(load_changed([](std::string& bytes) { bytes = "[Event \"a game\"]"; }),
                "not a safetensors file");
-  EXPECT_ERROR(load_changed([](std::string& bytes) { bytes = serialize({}, {"hunch-model", 2}); }),
+  EXPECT_ERROR(load_changed([](std::string& bytes) { bytes = serialize({}, {"hunch-model", 3}); }),
                "update Hunch");
   EXPECT_ERROR(
       load_changed([](std::string& bytes) { bytes = serialize({}, {"hunch-checkpoint", 1}); }),

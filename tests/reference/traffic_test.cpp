@@ -73,7 +73,10 @@ TEST_F(Traffic, PackedInputsExpandToThePlainOnes) {
       for (Value i = 0; i < std::ssize(plain.tensors); ++i) {
         if (!plain.tensors[i].defined() || !graph.is_read(i)) continue;
         EXPECT_EQ(expanded.tensors[i].scalar_type(), plain.tensors[i].scalar_type());
-        EXPECT_TRUE(expanded.tensors[i].equal(plain.tensors[i])) << preset << " " << i;
+        // Only the packed ones are padded in fp32.
+        const int64_t length = plain.tensors[i].numel();
+        EXPECT_TRUE(expanded.tensors[i].slice(0, 0, length).equal(plain.tensors[i])) << preset << i;
+        EXPECT_FALSE(expanded.tensors[i].slice(0, length).any().item<bool>()) << preset << i;
       }
     }
   }

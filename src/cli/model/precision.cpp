@@ -4,6 +4,7 @@
 #include "cli/common/output.h"
 #include "eval/measures/measurements.h"
 #include "eval/runner.h"
+#include "model/tensor_file.h"
 #include "util/os/system.h"
 
 namespace hunch {
@@ -19,6 +20,7 @@ struct PrecisionFlags {
   PositionChoice games{.inputs = {}, .filter = {}, .sample = {.positions = 200'000}};
   std::string model{kDefaultModel};
   fs::path output;
+  bool halve = false;
   bool overwrite = false;
   bool json = false;
 };
@@ -27,6 +29,7 @@ void add_flags(CLI::App& command, PrecisionFlags& options) {
   add_position_flags(command, options.games);
   add_model_flag(command, options.model);
   command.add_option("-o,--output", options.output, "The model to write")->required();
+  command.add_flag("--halve", options.halve, "Also store the weights in bf16, at half the size");
   add_overwrite_flag(command, options.overwrite);
   add_json_flag(command, options.json);
 }
@@ -37,7 +40,12 @@ void run(const PrecisionFlags& options) {
   Model model = load_model(options.model);
   const TestSet set = options.games.draw();
   Subjects subjects;
-  for (size_t i = 0; i < kPrecisionNames.size(); ++i)
+  subjects.models.push_back(make_predictor(model, options.model, {Precision::Fp32}));
+  if (options.halve) {
+    round_to_bf16(model.weights);
+    model.halved = true;
+  }
+  for (size_t i = 1; i < kPrecisionNames.size(); ++i)
     subjects.models.push_back(make_predictor(model, options.model, {static_cast<Precision>(i)}));
   const Measurement measurement = measure_moves_or_labels(subjects, set);
   const Tally tally = run_measurement(measurement, set, thread_count(options.games.threads));
@@ -61,6 +69,8 @@ void run(const PrecisionFlags& options) {
     if (-top1 <= kMostTop1Lost && log_loss <= kMostNatsLost)
       model.precision = static_cast<Precision>(i);
   }
+  if (options.halve && model.precision == Precision::Fp32)
+    fail("these weights lose too much in bf16; leave out --halve");
   output.finish_with(model_bytes(model));
   const PolicyReport& policy = *measurement.subjects[0].policy;
   print_report({{"model", options.output.string()},

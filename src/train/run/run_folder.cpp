@@ -41,6 +41,18 @@ RunConfig with_defaults(const Json& config) {
   return full;
 }
 
+/// A built-in preset gives sizes for a run from scratch. Where they would not fit a parent of the
+/// same kind, it takes the parent's trunk, and keeps its own heads.
+void take_trunk_of(const ModelSpec& parent, const std::string& preset, Json& model) {
+  const Json theirs = write_settings(parent);
+  const bool same_kind = model["encoder"] == theirs["encoder"] &&
+                         (model["trunk"] == theirs["trunk"] || model["trunk"] == ModelSpec{}.trunk);
+  if (!is_built_in_preset(preset) || !same_kind || model["width"] == theirs["width"]) return;
+  for (const char* key : {"trunk", "width", "depth", "square_blocks", "heads", "ffn_ratio",
+                          "policy_width", "time_width"})
+    model[key] = theirs[key];
+}
+
 /// Which differences a run can go on with. The games are compared by content, not by path.
 void check_change(const std::string& key, const Json& before, const Json& after,
                   const TrainRequest& request) {
@@ -118,10 +130,9 @@ Json RunFolder::settings_from(const Json& preset, const TrainRequest& request,
 
   if (const std::string from = with_defaults(config).train.from; !from.empty()) {
     parent_ = load_model(resuming && fs::exists(parent_file()) ? parent_file().string() : from);
-    if (!preset.contains("model")) {
-      config["model"] = write_settings(parent_->spec);
-      apply_flags(request, config);
-    }
+    if (!preset.contains("model")) config["model"] = write_settings(parent_->spec);
+    take_trunk_of(parent_->spec, request.preset, config["model"]);
+    apply_flags(request, config);
   } else if (!preset.contains("model")) {
     fail("the preset has no [model] table, so it needs --from");
   }
