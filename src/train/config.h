@@ -154,7 +154,7 @@ struct TrainConfig {
   void fields(auto&& field) {
     field("from", from, "A model to start from");
     field("freeze", freeze, "Parts to leave as they are: trunk, policy, blocks.0, ...");
-    field("grow", grow, "The kind of block that joins late: 'depth' or 'square_blocks'");
+    field("grow", grow, "The kind of block that joins late: 'depth', or a setting NAME_blocks");
     field("grow_at", grow_at, "For each block that joins late, the positions learnt from by then");
     field("seed", seed, "Of the first weights, the order of positions and dropout",
           Range{0, 0x1p53});
