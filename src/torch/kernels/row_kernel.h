@@ -29,7 +29,7 @@ class RowKernel {
   void launch(const std::string& source, const char* name, int64_t threads,
               const Given&... given) const {
     const auto pass = [&](auto... values) {
-      std::array<void*, sizeof...(values)> arguments = {&values...};
+      std::array<void*, sizeof...(values)> arguments = {static_cast<void*>(&values)...};
       cuda::kernel(device_, preamble() + source, name)(threads, arguments);
     };
     pass(argument(given)...);
