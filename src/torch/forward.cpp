@@ -6,7 +6,7 @@
 #include <limits>
 #include <mutex>
 
-#include "torch/kernels/operations.h"
+#include "torch/kernels/sum_rows.h"
 
 namespace hunch {
 namespace {
@@ -92,6 +92,21 @@ at::Tensor piece_attention(const Node& node, std::span<const at::Tensor> in, boo
   return gather_rows(attention(node, operands, fused).flatten(2), in[5]);
 }
 
+at::Tensor norm(const Node& node, std::span<const at::Tensor> in) {
+  const at::Tensor& x = in[0];
+  // On the CPU, LayerNorm takes fp32 parameters beside a bf16 input, and then sums their gradients
+  // in fp32. CUDA's wants them alike.
+  const auto operand = [&](size_t i) {
+    if (i >= in.size()) return std::optional<at::Tensor>();
+    return std::optional(x.is_cpu() ? in[i] : in[i].to(x.scalar_type()));
+  };
+  if (node.norm == NormKind::Layer)
+    return at::layer_norm(x, {x.size(-1)}, operand(1), operand(2), node.scalar);
+  at::Tensor y = at::rms_norm(x, {x.size(-1)}, std::nullopt, node.scalar);
+  if (in.size() > 1) y = y * in[1].to(y.scalar_type());
+  return in.size() > 2 ? y + in[2].to(y.scalar_type()) : y;
+}
+
 at::Tensor neighbours(const at::Tensor& x) {
   const at::Tensor padded =
       at::constant_pad_nd(x.reshape({x.size(0), 8, 8, -1}), {0, 0, 1, 1, 1, 1});
@@ -158,16 +173,18 @@ class Evaluator {
   /// The result may have any shape with the right elements in the right order.
   at::Tensor evaluate(const Node& node, size_t value, std::span<const at::Tensor> in) const {
     const auto like_first = [&](size_t i) { return in[i].to(in[0].scalar_type()); };
-    const auto if_given = [&](size_t i) { return i < in.size() ? in[i] : at::Tensor(); };
     switch (node.op) {
       case Op::Input:
       case Op::Indices: return inputs_.tensors[value];
       case Op::Parameter: return parameters_[node.index];
-      case Op::Linear:
-        return linear_rows(in[0], in[1], if_given(2), node.precise ? at::kFloat : options_.dtype);
+      case Op::Linear: {
+        const at::ScalarType dtype = node.precise ? at::kFloat : options_.dtype;
+        return at::linear(in[0].to(dtype), in[1].to(dtype),
+                          in.size() > 2 ? in[2].to(dtype) : at::Tensor());
+      }
       case Op::MatMul:
         return at::bmm(in[0], node.transposed ? like_first(1).transpose(1, 2) : like_first(1));
-      case Op::Norm: return norm_rows(in[0], node.norm, node.scalar, if_given(1), if_given(2));
+      case Op::Norm: return norm(node, in);
       case Op::Attention: return attention(node, in, options_.fused_attention);
       case Op::PieceAttention: return piece_attention(node, in, options_.fused_attention);
       case Op::Activate: return activate(in[0], node.activation);

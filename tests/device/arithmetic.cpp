@@ -88,7 +88,7 @@ Pass run_pass(const Graph& graph, const Tensors& weights, const TorchInputs& inp
   return {fetch(outputs), fetch(gradients)};
 }
 
-/// What has kernels of Hunch's own on a GPU, on more rows than these take in one go.
+/// Sums of rows and what reads them, on many blocks of a GPU's threads.
 std::pair<Graph, Batch> many_rows_of(int width) {
   constexpr int kRows = 5003;
   constexpr int kSlots = 3;

@@ -38,7 +38,6 @@ class RowKernel {
  private:
   static void* argument(const at::Tensor& x) { return x.defined() ? x.data_ptr() : nullptr; }
   static int64_t argument(int64_t x) { return x; }
-  static float argument(float x) { return x; }
 
   std::string preamble() const;
 

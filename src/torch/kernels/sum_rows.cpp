@@ -1,9 +1,10 @@
 // Messages between squares, pieces and moves are sums over lists that are mostly empty. LibTorch's
 // backward pass on a GPU sorts every slot, empty or not.
+#include "torch/kernels/sum_rows.h"
+
 #include <ATen/ATen.h>
 #include <fmt/format.h>
 
-#include "torch/kernels/operations.h"
 #include "torch/kernels/row_kernel.h"
 
 namespace hunch {
