@@ -53,7 +53,7 @@ def test_the_kit_builds_checks_and_times_without_a_network(box, tmp_path):
     lines = output_of(*check, "--device", "cpu").splitlines()
     print("\n".join(lines))
     assert sum(line.startswith("ok ") for line in lines) == 13
-    assert sum("x  ok: " in line for line in lines) == 5
+    assert sum("x  ok: " in line for line in lines) == 6
 
 
 def test_pip_installs_from_a_git_url(box, tmp_path):
