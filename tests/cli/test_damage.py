@@ -40,7 +40,8 @@ def check_refusals(hunch, file, versions, *command, saying=""):
 
 
 def newer(file):
-    return [file.read_bytes().replace(b'"format_version":"1"', b'"format_version":"3"')]
+    version = b"2" if file.name.startswith("checkpoint") else b"3"
+    return [file.read_bytes().replace(b'"format_version":"1"', b'"format_version":"%s"' % version)]
 
 
 def test_a_model(hunch, tmp_path):

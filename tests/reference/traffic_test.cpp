@@ -74,7 +74,7 @@ TEST_F(Traffic, PackedInputsExpandToThePlainOnes) {
         if (!plain.tensors[i].defined() || !graph.is_read(i)) continue;
         EXPECT_EQ(expanded.tensors[i].scalar_type(), plain.tensors[i].scalar_type());
         // Only the packed ones are padded in fp32.
-        const int64_t length = plain.tensors[i].numel();
+        const int64_t length = (dtype == at::kFloat ? plain : expanded).tensors[i].numel();
         EXPECT_TRUE(expanded.tensors[i].slice(0, 0, length).equal(plain.tensors[i])) << preset << i;
         EXPECT_FALSE(expanded.tensors[i].slice(0, length).any().item<bool>()) << preset << i;
       }
