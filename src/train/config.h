@@ -35,6 +35,7 @@ struct DataConfig {
   bool single_pass = false;
   double mirror = 0;
   bool untimed_bullet = true;
+  double best_move_share = 0;
 
   void fields(auto&& field) {
     field("paths", paths, "Datasets, and files or folders that `data build` reads");
@@ -67,6 +68,8 @@ struct DataConfig {
     field("mirror", mirror, "Share shown with left and right changed over, where nobody can castle",
           Range{0, 1});
     field("untimed_bullet", untimed_bullet, "Show bullet games without their time control too");
+    field("best_move_share", best_move_share,
+          "Where an example is one move: the share that take the best, and not any", Range{0, 1});
   }
 };
 
@@ -110,6 +113,7 @@ enum class Schedule : uint8_t { Plateau, Cosine, Vaswani };
 
 struct TrainConfig {
   std::string from;
+  bool board_start = false;
   std::vector<std::string> freeze;
   std::string grow = "depth";
   std::vector<double> grow_at;
@@ -153,6 +157,8 @@ struct TrainConfig {
 
   void fields(auto&& field) {
     field("from", from, "A model to start from");
+    field("board_start", board_start,
+          "For plain tokens: first weights that know the board's shape");
     field("freeze", freeze, "Parts to leave as they are: trunk, policy, blocks.0, ...");
     field("grow", grow, "The kind of block that joins late: 'depth', or a setting NAME_blocks");
     field("grow_at", grow_at, "For each block that joins late, the positions learnt from by then");

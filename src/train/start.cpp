@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "data/selection/game_sketch.h"
+#include "train/board_start.h"
 #include "util/progress.h"
 
 namespace hunch {
@@ -54,6 +55,8 @@ Model starting_model(const RunConfig& config, const Graph& graph,
   model.precision = Precision::Fp32;
   model.precision_trial = Json::object();
   model.weights = initial_weights(graph, config.train.seed);
+  if (config.train.board_start && !parent)
+    start_from_board(config.model, config.train.seed, model.weights);
   model.game_sketches = sketches_of(model.game_sketches, data);
   // The steps that suit a human model do not suit an engine-trained one, nor the other way round.
   if (parent && parent->spec.engine_trained != config.model.engine_trained)

@@ -108,6 +108,44 @@ def test_weights_mix_the_data_and_puzzles_are_logged(hunch, tmp_path):
     assert str(tmp_path) not in json.dumps(hunch.json("model", "info", "--model", run)["training"])
 
 
+def test_the_best_move_can_be_drawn_more_often(hunch, stockfish, tmp_path):
+    (tmp_path / "mate.pgn").write_text("1. f3 e5 2. g4 Qh4# 0-1")
+    labels = tmp_path / "labels"
+    flags = ["--all-moves", "--depth", 1, *stockfish]
+    hunch.run("data", "label", tmp_path / "mate.pgn", "-o", labels, *flags)
+    train = ["train", "--preset", "athena-small", "--data", labels, "--steps", 1, "--set", *SMALL]
+    train += ["data.validation=0", "train.batch=2000", "train.hl_gauss=0"]
+
+    def mates_met(share):
+        """The first step's gradient, which is kept as a running mean, counts each class."""
+        run = tmp_path / f"run-{share}"
+        hunch.run(*train, f"data.best_move_share={share}", "train.clip=0", "-o", run)
+        with safe_open(run / "checkpoint.safetensors", "numpy") as checkpoint:
+            gradient = 10 * checkpoint.get_tensor("mean/action_values.bins.bias")
+        return 1 / len(gradient) - gradient[-1]
+
+    # One of the four positions has a mate, among 30 moves.
+    for share in [0, 0.5, 1]:
+        assert mates_met(share) == pytest.approx((share + (1 - share) / 30) / 4, abs=0.025)
+
+
+@pytest.mark.parametrize(
+    "preset, settings, message",
+    [
+        ("hunch-strong", ["train.board_start=true"], "reads the board as plain tokens"),
+        ("athena-small", ["train.board_start=true", "model.trunk=mamba"], "for a transformer"),
+        ("athena-small", ["train.board_start=true", "model.width=48"], "of at least 64"),
+        ("recurrent", ["train.board_start=true", "model.width=32"], "8 for each head"),
+        ("recurrent", ["data.best_move_share=0.5"], "a pass for each move"),
+    ],
+)
+def test_a_setting_for_another_kind_of_model_is_refused(
+    hunch, labels, tmp_path, preset, settings, message
+):
+    train = ["train", "--preset", preset, "--data", labels, "-o", tmp_path / "run", "--steps", 1]
+    assert message in hunch.error(*train, "--set", *settings)
+
+
 def test_data_that_a_preset_cannot_learn_from_is_refused(hunch, pgn, tmp_path):
     train = ["train", "--preset", "athena-small", "--steps", 1, "--data"]
     assert "hunch data label" in hunch.error(*train, pgn, "-o", tmp_path / "games")

@@ -24,7 +24,12 @@ void add_vocabulary_loss(Losses& losses) {
 
 /// [batch, 1968]: for each move that chess allows, the logit of its being legal here.
 Value legal_head(Graph& graph, const ModelSpec&, HeadInput input) {
-  return dense(graph, "legal.moves", input.summary, kMoveTokens, Role::Logits);
+  // About one move in 60 is, and the biases start there.
+  constexpr float kLogOdds = -4;
+  const Value weight =
+      graph.parameter({"legal.moves.weight", {kMoveTokens, graph.width(input.summary)}});
+  const Value bias = graph.parameter({"legal.moves.bias", {kMoveTokens}, {.mean = kLogOdds}});
+  return graph.linear(input.summary, weight, bias, true);
 }
 
 void append_legal_moves(const TrainingPosition& position, std::vector<float>& out) {

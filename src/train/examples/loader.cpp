@@ -129,8 +129,10 @@ void Loader::append(const GameRecord& record, Sampler::Drawn drawn, uint64_t num
     if (label != nullptr) label = &(image = mirrored(*label));
   }
   // With a pass for each move, an example is one of the scored moves.
-  if (encoder_.row_per_move())
-    target = label->moves[random.below(static_cast<int>(label->moves.size()))].move;
+  if (encoder_.row_per_move()) {
+    const Move any = label->moves[random.below(static_cast<int>(label->moves.size()))].move;
+    if (!training_ || !target || !random.chance(config_.data.best_move_share)) target = any;
+  }
   const MoveList moves = encoder_.row_per_move() ? MoveList(*target) : MoveList(game.position());
 
   std::optional<float> share;
