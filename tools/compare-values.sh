@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Trains each way of ranking moves for the same time on the same labels, and prints the table in
-# docs/distilling.md. A finished run is not repeated.
+# Trains each way of ranking moves for the same time on the same labels, and prints a table of
+# them. A finished run is not repeated.
 set -euo pipefail
 
 if (($# < 4)); then

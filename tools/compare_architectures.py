@@ -1,5 +1,5 @@
-"""Trains every family, and then every trunk, for the same time, and prints the two tables of
-docs/comparing.md. What is finished is not repeated."""
+"""Trains every family, and then every trunk, for the same time, and prints a table of each.
+What is finished is not repeated."""
 
 import argparse
 import json
