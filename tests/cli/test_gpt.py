@@ -72,9 +72,10 @@ def test_the_legal_head_learns(hunch, pgn, tmp_path):
     train = ["train", "--preset", "chess-gpt-30m", "--data", pgn, "-o", tmp_path, "--steps", 100]
     hunch.run(*train, "--set", *SMALL)
     first, *_, last = map(json.loads, (tmp_path / "metrics.jsonl").open())
-    assert first["legal_loss"] == pytest.approx(0.693, abs=0.001)
+    # Every logit starts at -4, which costs 0.018, and 4 more for each of 15 to 35 legal moves.
+    assert first["legal_loss"] == pytest.approx(0.018 + 4 * 25 / 1968, abs=4 * 10 / 1968)
     assert first["loss"] == pytest.approx(first["vocabulary_loss"] + 10 * first["legal_loss"])
-    assert last["legal_loss"] < 0.1
+    assert last["legal_loss"] < 0.9 * first["legal_loss"]
     assert 0.1 < last["rate_factor"] < 0.2
 
 
