@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/network.h"
 #include "model/tokens/move_tokens.h"
 #include "util/hash.h"
 #include "util/random.h"
@@ -50,8 +49,15 @@ void add_codes_of_move(int token, float size, std::span<float> channels) {
   add_code(move.from() ^ 56, size, channels.subspan(kCodeChannels));
 }
 
+/// The tokens for moves, where there are any, come last.
+int64_t first_move_token(int64_t vocabulary) {
+  return vocabulary > kMoveTokens ? vocabulary - kMoveTokens : vocabulary;
+}
+
+bool has_moves(int64_t vocabulary) { return first_move_token(vocabulary) < vocabulary; }
+
 int coded_channels(int64_t vocabulary) {
-  return vocabulary > kMoveTokens ? kOrigin + kCodeChannels : kCodeChannels;
+  return has_moves(vocabulary) ? kOrigin + kCodeChannels : kCodeChannels;
 }
 
 void start_embeddings(int first_square, Tensor& tokens, Tensor& places) {
@@ -64,7 +70,7 @@ void start_embeddings(int first_square, Tensor& tokens, Tensor& places) {
     scale(row.first(coded), kNoiseKept);
     scale(row.subspan(coded), kContentGain);
   };
-  const int64_t first_move = vocabulary > kMoveTokens ? vocabulary - kMoveTokens : vocabulary;
+  const int64_t first_move = first_move_token(vocabulary);
   for (int64_t token = 0; token < first_move; ++token) make_way_for_codes(row_of(tokens, token));
   for (int move = 0; first_move + move < vocabulary; ++move) {
     const std::span row = row_of(tokens, first_move + move);
@@ -89,7 +95,7 @@ class HeadAimer {
       : queries_(weights.at(fmt::format("blocks.{}.attention.query.weight", block))),
         keys_(weights.at(fmt::format("blocks.{}.attention.key.weight", block))),
         head_size_(spec.width / spec.heads),
-        has_moves_(weights.at("embed.tokens.weight").shape[0] > kMoveTokens) {
+        has_moves_(has_moves(weights.at("embed.tokens.weight").shape[0])) {
     constexpr float kNoiseKept = 0.5F;
     scale(queries_.values, kNoiseKept);
     scale(keys_.values, kNoiseKept);
@@ -157,11 +163,10 @@ void start_move_head(Tensor& head, Random random) {
 
 }  // namespace
 
-void check_board_start(const ModelSpec& spec) {
-  const auto encoder = make_encoder(spec);
-  const std::vector<InputSpec> inputs = encoder->inputs();
+void check_board_start(const ModelSpec& spec, const Encoder& encoder) {
+  const std::vector<InputSpec> inputs = encoder.inputs();
   const auto tokens = std::ranges::find(inputs, "tokens", &InputSpec::name);
-  if (tokens == inputs.end() || encoder->reads_whole_game() ||
+  if (tokens == inputs.end() || encoder.reads_whole_game() ||
       !equals_ignoring_case(spec.trunk, "transformer")) {
     fail("train.board_start is for a transformer that reads the board as plain tokens");
   }
@@ -172,11 +177,11 @@ void check_board_start(const ModelSpec& spec) {
   }
 }
 
-void start_from_board(const ModelSpec& spec, uint64_t seed, Tensors& weights) {
-  const auto encoder = make_encoder(spec);
-  start_embeddings(encoder->first_square(), weights.at("embed.tokens.weight"),
+void start_from_board(const ModelSpec& spec, const Encoder& encoder, uint64_t seed,
+                      Tensors& weights) {
+  start_embeddings(encoder.first_square(), weights.at("embed.tokens.weight"),
                    weights.at("embed.places.weight"));
-  start_attention(spec, *encoder, weights);
+  start_attention(spec, encoder, weights);
   for (auto& [name, tensor] : weights) {
     // The heads share their noise, so that what one teaches the trunk serves the other.
     if (name.ends_with(".moves.weight") && tensor.shape[0] == kMoveTokens)

@@ -5,14 +5,16 @@
 #pragma once
 
 #include "graph/tensor.h"
+#include "model/encoder.h"
 #include "model/spec.h"
 
 namespace hunch {
 
 /// An Error if the spec has no such tokens, or too few channels.
-void check_board_start(const ModelSpec& spec);
+void check_board_start(const ModelSpec& spec, const Encoder& encoder);
 
 /// Changes the spec's random first weights into those.
-void start_from_board(const ModelSpec& spec, uint64_t seed, Tensors& weights);
+void start_from_board(const ModelSpec& spec, const Encoder& encoder, uint64_t seed,
+                      Tensors& weights);
 
 }  // namespace hunch

@@ -91,7 +91,7 @@ RunConfig resolve_config(const Json& preset) {
   const Objective objective(config.model, train.losses, *encoder);
   check_mirror(config, *encoder, objective);
   check_labelling(config, *encoder);
-  if (train.board_start) check_board_start(config.model);
+  if (train.board_start) check_board_start(config.model, *encoder);
   if (config.data.best_move_share > 0 && !encoder->row_per_move())
     fail("data.best_move_share is for a model that takes a pass for each move");
   frozen_parameters(train, objective.graph);

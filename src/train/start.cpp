@@ -46,7 +46,15 @@ std::vector<std::string> sketches_of(std::span<const std::string> inherited,
 
 }  // namespace
 
-Model starting_model(const RunConfig& config, const Graph& graph,
+Tensors first_weights(const RunConfig& config, const Encoder& encoder, const Graph& graph) {
+  const TrainConfig& train = config.train;
+  Tensors weights = initial_weights(graph, train.seed);
+  if (train.board_start && train.from.empty())
+    start_from_board(config.model, encoder, train.seed, weights);
+  return weights;
+}
+
+Model starting_model(const RunConfig& config, const Encoder& encoder, const Graph& graph,
                      const std::optional<Model>& parent, std::span<const Source> data) {
   Model model = parent.value_or(Model{});
   model.spec = config.model;
@@ -54,9 +62,7 @@ Model starting_model(const RunConfig& config, const Graph& graph,
   model.halved = false;
   model.precision = Precision::Fp32;
   model.precision_trial = Json::object();
-  model.weights = initial_weights(graph, config.train.seed);
-  if (config.train.board_start && !parent)
-    start_from_board(config.model, config.train.seed, model.weights);
+  model.weights = first_weights(config, encoder, graph);
   model.game_sketches = sketches_of(model.game_sketches, data);
   // The steps that suit a human model do not suit an engine-trained one, nor the other way round.
   if (parent && parent->spec.engine_trained != config.model.engine_trained)

@@ -66,7 +66,8 @@ class Trainer {
         encoder_(make_encoder(config_.model)),
         objective_(staged_.model, recipe_.losses, *encoder_),
         loader_(data_.train(), *encoder_, config_, objective_, recipe_.seed, true),
-        model_(starting_model(staged_, objective_.graph, folder_.parent(), data_.train())),
+        model_(
+            starting_model(staged_, *encoder_, objective_.graph, folder_.parent(), data_.train())),
         validator_(staged_, data_, *encoder_, objective_, pool_, ranks),
         steps_(recipe_.steps) {
     make_learner(std::exchange(model_.weights, {}));
@@ -129,7 +130,7 @@ class Trainer {
     stage_end_ = stage().end;
     model_.spec = staged_.model = stage().spec;
     objective_ = Objective(staged_.model, recipe_.losses, *encoder_);
-    make_learner(initial_weights(objective_.graph, recipe_.seed));
+    make_learner(first_weights(staged_, *encoder_, objective_.graph));
     learnt.merge(learner_->state());
     learner_->restore(learnt);
     note(fmt::format("step {}: the network grows to {} parameters", state_.step,

@@ -41,6 +41,18 @@ def test_a_new_block_changes_nothing_at_first_and_then_learns(hunch, train):
     assert any(weights(train("grown", 12))[output])
 
 
+def test_a_late_block_starts_from_the_board_as_an_early_one_does(hunch, pgn, tmp_path):
+    def second_queries(name, *settings):
+        train = ["train", "--preset", "chess-gpt-16m", "--data", pgn, "--steps", 2, "--set"]
+        small = ["model.width=64", "model.heads=4", "model.depth=2", "train.batch=8"]
+        hunch.run(*train, *small, "train.adam_lr=0", *settings, "-o", tmp_path / name)
+        return weights(tmp_path / name)["blocks.1.attention.query.weight"]
+
+    late = second_queries("late", "train.board_start=true", "train.grow_at=[8]")
+    assert late == second_queries("early", "train.board_start=true")
+    assert late != second_queries("random")
+
+
 def test_a_run_from_a_model_or_with_patience_has_every_block(hunch, train):
     parent = train("parent", 25)
     assert square_blocks(hunch, train("child", 1, "--preset", "hunch", "--from", parent)) == 3

@@ -5,7 +5,6 @@
 
 #include "model/network.h"
 #include "model/preset.h"
-#include "model/tokens/move_tokens.h"
 #include "samples/games.h"
 #include "support/support.h"
 
@@ -17,7 +16,7 @@ class FirstAttention {
  public:
   explicit FirstAttention(const ModelSpec& spec)
       : spec_(spec), weights_(initial_weights(build_network(spec, *make_encoder(spec)), 1)) {
-    start_from_board(spec, 1, weights_);
+    start_from_board(spec, *make_encoder(spec), 1, weights_);
   }
 
   /// The score that `head` gives the token at the place `key`, from that at `query`.
@@ -50,11 +49,6 @@ std::vector<int32_t> tokens_for(const ModelSpec& spec, const Game& game, Move mo
   Batch batch;
   make_encoder(spec)->append(game, {}, MoveList(move), batch);
   return batch.columns[0].ints;
-}
-
-TEST(MoveTokens, EachStandsForOneMove) {
-  for (int token = 0; token < kMoveTokens; ++token)
-    EXPECT_EQ(move_token(move_of_token(token)), token);
 }
 
 TEST(BoardStart, AMovesTokenLooksAtItsTwoSquares) {

@@ -129,6 +129,11 @@ TEST(MoveTokens, NumberEveryMoveOnce) {
   EXPECT_EQ(move_token(Move(15, 7, Queen)), kMoveTokens - 1);
 }
 
+TEST(MoveTokens, EachStandsForOneMove) {
+  for (int token = 0; token < kMoveTokens; ++token)
+    EXPECT_EQ(move_token(move_of_token(token)), token);
+}
+
 TEST(Endings, HaveTheKnownDistancesToMate) {
   const auto mate = [](const char* fen) {
     return solve_ending(Position::from_fen(fen))->score->mate;
