@@ -4,7 +4,8 @@
 
 namespace hunch {
 
-Value dense(Graph& graph, const std::string& name, Value x, int64_t width, Role role, bool bias) {
+Value dense(Graph& graph, const std::string& name, Value x, int64_t width, Role role, bool bias,
+            float first_bias) {
   const int64_t in = graph.width(x);
   const bool zero = role == Role::Residual || role == Role::Logits;
   const Value weight = graph.parameter({
@@ -14,7 +15,8 @@ Value dense(Graph& graph, const std::string& name, Value x, int64_t width, Role 
       .hidden_matrix = role == Role::Hidden || role == Role::Residual,
   });
   const auto offset =
-      bias ? std::optional(graph.parameter({name + ".bias", {width}})) : std::nullopt;
+      bias ? std::optional(graph.parameter({name + ".bias", {width}, {.mean = first_bias}}))
+           : std::nullopt;
   return graph.linear(x, weight, offset, role == Role::Logits || role == Role::Input);
 }
 

@@ -15,7 +15,7 @@ enum class Role : uint8_t {
 };
 
 Value dense(Graph& graph, const std::string& name, Value x, int64_t width, Role role = Role::Hidden,
-            bool bias = true);
+            bool bias = true, float first_bias = 0);
 
 /// A 3x3 convolution over [batch, 64, channels]. Its weight is [width, 9 * channels].
 inline Value convolve(Graph& graph, const std::string& name, Value x, int64_t width,

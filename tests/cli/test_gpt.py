@@ -1,6 +1,7 @@
 """Chess GPT and its ancestors, as users meet them."""
 
 import json
+import math
 
 import pytest
 
@@ -68,12 +69,18 @@ def test_unknown_games_draw_illegal_moves(hunch, model, pgn):
     assert "illegal" not in hunch.run("eval", "moves", pgn, "--positions", 9).stdout
 
 
+def test_the_legal_head_starts_near_the_share_of_legal_moves(hunch, two_games, tmp_path):
+    train = ["train", "--preset", "chess-gpt-30m", "--data", two_games, "-o", tmp_path]
+    hunch.run(*train, "--steps", 1, "--set", *SMALL, "data.filter.min_plies=0")
+    first = json.loads((tmp_path / "metrics.jsonl").read_text())
+    # Every logit is -4, which costs 4 more for each of these positions' 20 legal moves.
+    assert first["legal_loss"] == pytest.approx(math.log1p(math.exp(-4)) + 4 * 20 / 1968, rel=1e-3)
+
+
 def test_the_legal_head_learns(hunch, pgn, tmp_path):
     train = ["train", "--preset", "chess-gpt-30m", "--data", pgn, "-o", tmp_path, "--steps", 100]
     hunch.run(*train, "--set", *SMALL)
     first, *_, last = map(json.loads, (tmp_path / "metrics.jsonl").open())
-    # Every logit starts at -4, which costs 0.018, and 4 more for each of 15 to 35 legal moves.
-    assert first["legal_loss"] == pytest.approx(0.018 + 4 * 25 / 1968, abs=4 * 10 / 1968)
     assert first["loss"] == pytest.approx(first["vocabulary_loss"] + 10 * first["legal_loss"])
     assert last["legal_loss"] < 0.9 * first["legal_loss"]
     assert 0.1 < last["rate_factor"] < 0.2

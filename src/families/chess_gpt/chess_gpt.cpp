@@ -26,10 +26,7 @@ void add_vocabulary_loss(Losses& losses) {
 Value legal_head(Graph& graph, const ModelSpec&, HeadInput input) {
   // About one move in 60 is, and the biases start there.
   constexpr float kLogOdds = -4;
-  const Value weight =
-      graph.parameter({"legal.moves.weight", {kMoveTokens, graph.width(input.summary)}});
-  const Value bias = graph.parameter({"legal.moves.bias", {kMoveTokens}, {.mean = kLogOdds}});
-  return graph.linear(input.summary, weight, bias, true);
+  return dense(graph, "legal.moves", input.summary, kMoveTokens, Role::Logits, true, kLogOdds);
 }
 
 void append_legal_moves(const TrainingPosition& position, std::vector<float>& out) {
