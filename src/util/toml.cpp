@@ -42,6 +42,16 @@ void write_table(const Json& table, const std::string& name, std::string& out) {
   }
 }
 
+/// Text, or a list of texts, whose quotes were left out or taken by the shell.
+Json unquoted(std::string_view value) {
+  if (!value.starts_with('[') || !value.ends_with(']')) return value;
+  Json list = Json::array();
+  for (const std::string_view item : split_at(value.substr(1, value.size() - 2), ',')) {
+    if (!trim(item).empty()) list.push_back(trim(item));
+  }
+  return list;
+}
+
 }  // namespace
 
 Json parse_toml(std::string_view text, std::string_view source) {
@@ -78,7 +88,7 @@ void apply_assignment(Json& table, std::string_view assignment) {
   try {
     *target = to_json(toml::parse(fmt::format("value = {}", value)))["value"];
   } catch (const toml::parse_error&) {
-    *target = value;
+    *target = unquoted(value);
   }
 }
 

@@ -17,7 +17,7 @@ Json read_toml(const fs::path& path);
 
 std::string to_toml(const Json& table);
 
-/// Applies "a.b=value". A value that is not valid TOML is taken as a string.
+/// Applies "a.b=value". Text needs no quotes, whether alone or in a list.
 void apply_assignment(Json& table, std::string_view assignment);
 
 }  // namespace hunch

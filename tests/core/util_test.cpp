@@ -91,6 +91,18 @@ TEST(Settings, AreCheckedAsTheyAreRead) {
   EXPECT_ERROR(assigned("inner"), "key=value");
 }
 
+TEST(Settings, TextInAListNeedsNoQuotes) {
+  const auto value_of = [](std::string_view assignment) {
+    Json table = Json::object();
+    apply_assignment(table, assignment);
+    return table["key"];
+  };
+  EXPECT_EQ(value_of("key=[runs/a, my games,]"), Json::array({"runs/a", "my games"}));
+  EXPECT_EQ(value_of(R"(key=["a,b"])"), Json::array({"a,b"}));
+  EXPECT_EQ(value_of("key=[1, 2]"), Json::array({1, 2}));
+  EXPECT_EQ(value_of("key=[old]/games"), "[old]/games");
+}
+
 TEST(Settings, SurviveToml) {
   Outer outer;
   outer.inner = {2, 1e-7 / 3, "a \"b\" \\ é"};
