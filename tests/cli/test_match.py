@@ -35,6 +35,15 @@ def test_openings_are_paired_and_the_games_are_real(hunch, tmp_path):
     assert "--overwrite" in hunch.error(*match, "--pgn", tmp_path / "games.pgn")
 
 
+def test_a_named_models_own_moves_can_be_picked_from_its_games(hunch, tmp_path):
+    pgn, name = tmp_path / "games.pgn", 'My "own"'
+    match = ["eval", "match", "--opponent", "random", "--games", 1, "--name", name, "--pgn", pgn]
+    assert hunch.json(*match)["model"] == name
+    (game,) = read_games(pgn)
+    own = hunch.json("eval", "moves", pgn, "--player", name)["all"]["positions"]
+    assert own == (game.end().ply() + 1) // 2
+
+
 def test_games_that_repeat_do_not_narrow_the_interval(hunch, tmp_path):
     book = tmp_path / "book.epd"
     book.write_text("4k3/pppp4/8/8/8/8/PPPP4/R3K3 w - -\n")

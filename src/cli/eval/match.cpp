@@ -12,6 +12,7 @@ namespace {
 
 struct MatchFlags {
   ModelChoice model;
+  std::string name;
   std::string opponent = "stockfish";
   int elo = kDefaultElo;
   std::optional<int> opponent_elo;
@@ -32,6 +33,9 @@ struct MatchFlags {
 
 void add_flags(CLI::App& command, MatchFlags& options) {
   add_model_flags(command, options.model);
+  command.add_option("--name", options.name,
+                     "What the games and the report call the model (default: its own name and "
+                     "identity)");
   command
       .add_option("--opponent", options.opponent,
                   "A model, 'random', or 'stockfish', which --engine can replace")
@@ -153,6 +157,7 @@ void run(const MatchFlags& options) {
     player.name += fmt::format(" at {}", options.elo);
     opponents[0].name += fmt::format(" at {}", their_elo);
   }
+  if (!options.name.empty()) player.name = options.name;
 
   const MatchPlan plan = plan_match(options);
   std::vector<MatchResult> results;
