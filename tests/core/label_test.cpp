@@ -9,6 +9,7 @@
 #include "model/network.h"
 #include "model/preset.h"
 #include "model/tokens/board_encoder.h"
+#include "model/tokens/move_tokens.h"
 #include "support/support.h"
 #include "util/io/journal.h"
 
