@@ -29,4 +29,8 @@ struct CacheLineAllocator {
 /// A vector load that straddles two cache lines takes twice as long.
 using AlignedFloats = std::vector<float, CacheLineAllocator<float>>;
 
+inline void make_room(AlignedFloats& memory, size_t count) {
+  if (memory.size() < count) memory.resize(count);
+}
+
 }  // namespace hunch

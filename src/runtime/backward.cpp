@@ -18,7 +18,7 @@ class Tape::Pass {
         kernels_(plan_.kernels_),
         d_parameters_(d_parameters),
         gradients_(graph_.nodes().size()) {
-    for (AlignedFloats& buffer : tape.gradient_memory_) free_.push_back(&buffer);
+    for (AlignedFloats& buffer : tape.buffers_) free_.push_back(&buffer);
   }
 
   void run(std::span<const float* const> d_outputs) {
@@ -29,21 +29,33 @@ class Tape::Pass {
     }
     const std::vector<Step>& steps = plan_.program_.steps;
     for (size_t i = steps.size(); i-- > 0;) {
-      if (steps[i].narrows || gradients_[steps[i].result] == nullptr) continue;
-      Buffer d = std::exchange(gradients_[steps[i].result], nullptr);
-      const StepView view(graph_, steps[i], tape_.sizes_, tape_.values_);
-      differentiate(view, plan_.backward_weights_[i], d);
-      if (const Value addend = fused_addend(steps[i]);
-          addend != kNoValue && plan_.learns_[addend]) {
-        give(addend, d);
-      } else if (d != nullptr) {
-        free_.push_back(d);
-      }
+      if (!steps[i].narrows && gradients_[steps[i].result] != nullptr)
+        go_back(i, std::exchange(gradients_[steps[i].result], nullptr));
+    }
+  }
+
+  void run_constants() {
+    const std::vector<Step>& steps = plan_.program_.steps;
+    for (size_t i = steps.size(); i-- > 0;) {
+      const Value result = steps[i].result;
+      if (!steps[i].narrows && is_constant(graph_, steps[i]) && plan_.learns_[result])
+        go_back(i, copy_of(existing(result), size_of(result)));
     }
   }
 
  private:
   using Buffer = AlignedFloats*;
+
+  /// Takes over `d`, the gradient by the result of step number `index`.
+  void go_back(size_t index, Buffer d) {
+    const StepView view(graph_, plan_.program_.steps[index], tape_.sizes_, tape_.values_);
+    differentiate(view, plan_.backward_weights_[index], d);
+    if (const Value addend = fused_addend(view.step); addend != kNoValue && plan_.learns_[addend]) {
+      give(addend, d);
+    } else if (d != nullptr) {
+      free_.push_back(d);
+    }
+  }
 
   size_t size_of(Value value) const {
     return element_count(graph_.node(value).shape, tape_.sizes_);
@@ -61,10 +73,10 @@ class Tape::Pass {
 
   /// The latest to be freed, which is the likeliest to be in the cache.
   Buffer take(size_t count) {
-    if (free_.empty()) free_.push_back(&tape_.gradient_memory_.emplace_back());
+    if (free_.empty()) free_.push_back(&tape_.buffers_.emplace_back());
     Buffer buffer = free_.back();
     free_.pop_back();
-    if (buffer->size() < count) buffer->resize(count);
+    make_room(*buffer, count);
     return buffer;
   }
 
@@ -75,14 +87,15 @@ class Tape::Pass {
   }
 
   float* scratch(size_t count) {
-    if (tape_.scratch_.size() < count) tape_.scratch_.resize(count);
+    make_room(tape_.scratch_, count);
     return tape_.scratch_.data();
   }
 
-  /// Where a value's gradient is, if it has one yet. A parameter always has.
+  /// Where a value's gradient is, if it has one yet. A constant always has.
   float* existing(Value value) const {
     value = plan_.program_.holders[value];
     if (graph_.node(value).op == Op::Parameter) return d_parameters_[graph_.node(value).index];
+    if (graph_.node(value).constant) return tape_.constant_sums_[value].data();
     return gradients_[value] == nullptr ? nullptr : gradients_[value]->data();
   }
 
@@ -175,30 +188,26 @@ class Tape::Pass {
   }
 
   void linear(const StepView& s, const float* weight, float* d) {
-    const Precision precision = s.step.precision;
     const size_t in = s.last_dim(0);
-    if (s.step.activation != Activation::None)
-      kernels_.gradient.activation(s.data(s.step.result), s.count, s.step.activation, d);
-    if (float* bias = sum_for(s, 2)) kernels_.gradient.add_rows(d, nullptr, s.rows, s.width, bias);
-    float* room = scratch(packed_size(s.rows, s.width) + packed_size(s.rows, in));
-    if (float* matrix = sum_for(s, 1))
-      kernels_.gradient.add_outer_products(d, s.floats(0), s.rows, s.width, in, precision, matrix,
-                                           room);
-    if (!learns(s, 0)) return;
-    if (precision != Precision::Fp32)
-      kernels_.narrow({{d, s.rows, s.width, {}, 0}, false, precision, room, nullptr, nullptr});
     bool is_new = false;
-    float* d_x = target(s, 0, is_new);
-    kernels_.product({.a = precision == Precision::Fp32 ? d : room,
-                      .a_stride = word_count(s.width, precision),
-                      .packed_b = weight,
-                      .rows = s.rows,
-                      .depth = s.width,
-                      .columns = in,
-                      .out = d_x,
-                      .out_stride = in,
-                      .addend = is_new ? nullptr : d_x,
-                      .precision = precision});
+    float* d_x = learns(s, 0) ? target(s, 0, is_new) : nullptr;
+    kernels_.gradient.linear(
+        {.rows = s.rows,
+         .in = in,
+         .out = s.width,
+         .precision = s.step.precision,
+         .x = s.input_words(),
+         .packed_weight = weight,
+         .relu_result = s.step.activation == Activation::Relu && s.result_words() == nullptr
+                            ? s.data(s.step.result)
+                            : nullptr,
+         .relu_words = s.result_words(),
+         .d_out = d,
+         .d_weight = sum_for(s, 1),
+         .d_bias = sum_for(s, 2),
+         .d_x = d_x,
+         .accumulates = !is_new,
+         .scratch = scratch(linear_gradient_scratch(s.rows, in, s.width))});
   }
 
   void matmul(const StepView& s, const float* d) {
@@ -227,9 +236,9 @@ class Tape::Pass {
                           .addend = out});
       }
       if (d_b == nullptr) continue;
-      kernels_.gradient.add_outer_products(
-          transposed ? d : a, transposed ? a : d, rows, transposed ? s.width : depth,
-          transposed ? depth : s.width, Precision::Fp32, d_b + b, room);
+      kernels_.gradient.add_outer_products(transposed ? d : a, transposed ? a : d, rows,
+                                           transposed ? s.width : depth,
+                                           transposed ? depth : s.width, d_b + b, room);
     }
   }
 
@@ -247,9 +256,10 @@ class Tape::Pass {
       const Attention a = s.attention(i, nullptr, scratch(s.scratch_size()));
       const ptrdiff_t queries = a.queries - s.floats(0);
       const ptrdiff_t keys = a.keys - s.floats(1);
-      kernels_.gradient.attention(a, d + queries, parts[0]->data() + queries,
-                                  parts[1]->data() + keys, parts[2]->data() + keys,
-                                  d_bias == nullptr ? nullptr : d_bias + (a.bias - s.floats(3)));
+      kernels_.gradient.attention(
+          a, {s.data(s.step.result) + queries, d + queries, parts[0]->data() + queries,
+              parts[1]->data() + keys, parts[2]->data() + keys,
+              d_bias == nullptr ? nullptr : d_bias + (a.bias - s.floats(3))});
     }
     give_all(s, parts);
   }
@@ -388,6 +398,10 @@ class Tape::Pass {
 
 void Tape::backward(std::span<const float* const> d_outputs, std::span<float* const> d_parameters) {
   Pass(*this, d_parameters).run(d_outputs);
+}
+
+void Tape::finish(std::span<float* const> d_parameters) {
+  Pass(*this, d_parameters).run_constants();
 }
 
 }  // namespace hunch

@@ -33,7 +33,8 @@ struct SeatedPieces {
                  .scale = s.node.scalar,
                  .causal = false,
                  .out = nullptr,
-                 .scratch = scratch + 2 * bias_size(s)};
+                 .scratch = scratch + 2 * bias_size(s),
+                 .precision = s.step.precision};
   }
 
   size_t offset;  ///< Of its first row, in floats.
@@ -44,7 +45,9 @@ struct SeatedPieces {
 }  // namespace
 
 size_t piece_attention_scratch(const StepView& step) {
-  return 2 * bias_size(step) + attention_scratch(step.last_dim(Seats), step.width / step.node.size);
+  const size_t seats = step.last_dim(Seats);
+  const size_t heads = step.node.size;
+  return 2 * bias_size(step) + attention_scratch(seats, seats, heads, step.width / heads);
 }
 
 void attend_among_pieces(const StepView& step, const Kernels& kernels, float* out, float* scratch,
@@ -68,8 +71,9 @@ void differentiate_piece_attention(const StepView& step, const Kernels& kernels,
     const Pairs& pairs = seated.pairs;
     const size_t at = seated.offset;
     if (d_pairs != nullptr) std::fill_n(d_pairs, pairs.heads * pairs.count * pairs.count, 0.0F);
-    kernels.gradient.attention(seated.attention, d_out + at, d_operands[0] + at, d_operands[1] + at,
-                               d_operands[2] + at, d_pairs);
+    kernels.gradient.attention(seated.attention,
+                               {step.data(step.step.result) + at, d_out + at, d_operands[0] + at,
+                                d_operands[1] + at, d_operands[2] + at, d_pairs});
     if (d_pairs != nullptr) kernels.gradient.look_up_biases(pairs, d_pairs, d_biases);
   }
 }

@@ -40,6 +40,13 @@ class Compiler {
       if (graph_.node(step.node).op == Op::Linear) narrow_input(step);
       program_.steps.push_back(std::move(step));
     }
+    for (Step& step : program_.steps) {
+      if (!training_ || step.activation == Activation::None || step.precision != Precision::Bf16)
+        continue;
+      if (const auto words = narrowed_.find({step.result, step.precision});
+          words != narrowed_.end())
+        step.narrowed_result = words->second;
+    }
   }
 
  private:
@@ -122,7 +129,7 @@ class Compiler {
     }
     step.narrowed = place->second;
     step.operands = {source};
-    if (step.precision != Precision::Fp32 && !training_) step.operands.clear();
+    if (step.precision != Precision::Fp32) step.operands.clear();
   }
 
   const Graph& graph_;

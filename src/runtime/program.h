@@ -23,6 +23,11 @@ struct Program {
   std::vector<Value> holders;
 };
 
+/// Whether a step's result depends on the weights alone.
+inline bool is_constant(const Graph& graph, const Step& step) {
+  return graph.node(step.narrows ? step.node : step.result).constant;
+}
+
 /// Calls visit(value) for all that a step reads.
 void for_each_read(const Step& step, const auto& visit) {
   for (const Value operand : step.operands) visit(operand);

@@ -29,7 +29,7 @@ void linear(const StepView& s, const Kernels& kernels, float* out, Share share) 
   const float* narrowed = s.data(step.narrowed);
   const size_t panels = (s.width + kWidestPanel - 1) / kWidestPanel;
   kernels.product(
-      {.a = step.precision == Precision::Fp32 ? s.floats(0) : narrowed + words_at(s.rows),
+      {.a = s.input_words(),
        .a_stride = word_count(depth, step.precision),
        .packed_b = step.packed_weight,
        .rows = s.rows,
@@ -195,9 +195,18 @@ size_t StepView::result_size() const {
 
 size_t StepView::scratch_size() const {
   if (step.narrows) return 0;
-  if (node.op == Op::Attention) return attention_scratch(dim(1, 1), width / node.size);
+  if (node.op == Op::Attention)
+    return attention_scratch(dim(0, 1), dim(1, 1), node.size, width / node.size);
   if (node.op == Op::PieceAttention) return piece_attention_scratch(*this);
   return node.op == Op::MatMul ? packed_size(dim(0, 2), width) : 0;
+}
+
+const float* StepView::input_words() const {
+  return step.precision == Precision::Fp32 ? floats(0) : data(step.narrowed) + words_at(rows);
+}
+
+const float* StepView::result_words() const {
+  return step.narrowed_result == kNoValue ? nullptr : data(step.narrowed_result) + words_at(rows);
 }
 
 Attention StepView::attention(size_t position, float* out, float* scratch) const {

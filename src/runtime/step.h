@@ -34,6 +34,8 @@ struct Step {
   Value narrowed = kNoValue;
   Value factor = kNoValue;
   Value addend = kNoValue;
+  /// For training in bf16: the narrowed result of a ReLU, if a later layer makes that anyway.
+  Value narrowed_result = kNoValue;
 };
 
 /// Where a value lies during a run.
@@ -90,6 +92,9 @@ class StepView {
     return element_count(std::span(node.shape).subspan(begin, end - begin), sizes);
   }
 
+  /// The left side of a Linear's product, and its narrowed result or null.
+  const float* input_words() const;
+  const float* result_words() const;
   Norm norm() const { return {floats(0), rows, width, node.norm, node.scalar}; }
   // Of one position.
   Attention attention(size_t position, float* out, float* scratch) const;

@@ -2,7 +2,9 @@
 #include "runtime/tape.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "runtime/lending.h"
 #include "util/error.h"
 
 namespace hunch {
@@ -33,6 +35,7 @@ TrainingPlan::TrainingPlan(const Graph& graph, Precision precision, const std::v
     : graph_(graph),
       kernels_(kernels),
       program_(graph, precision, true),
+      lent_(lend_buffers(graph, program_)),
       constants_(program_.value_count),
       backward_weights_(program_.steps.size()) {
   for (const Node& node : graph.nodes()) {
@@ -96,32 +99,55 @@ size_t TrainingPlan::memory_for(const Graph& graph, const Sizes& sizes) {
   return total;
 }
 
-void Tape::forward(const TrainingPlan& plan, const Batch& batch,
-                   std::optional<uint64_t> dropout_seed) {
+void Tape::start(const TrainingPlan& plan) {
   plan_ = &plan;
-  sizes_ = batch.sizes;
+  sizes_ = {};
   values_ = plan.constants_;
-  bind_inputs(plan.graph_, batch, values_);
-  size_t total = 0;
+  run_steps(true, constant_memory_, nullptr);
+  constant_sums_.resize(plan.graph_.nodes().size());
   for (const Step& step : plan.program_.steps) {
-    const StepView view(plan.graph_, step, sizes_, values_);
-    total += kept_size(view);
-    if (scratch_.size() < view.scratch_size()) scratch_.resize(view.scratch_size());
+    if (!step.narrows && is_constant(plan.graph_, step))
+      constant_sums_[step.result].assign(element_count(plan.graph_.shape(step.result)), 0);
   }
-  if (memory_.size() < total) memory_.resize(total);
+}
 
+void Tape::forward(const Batch& batch, std::optional<uint64_t> dropout_seed) {
+  sizes_ = batch.sizes;
+  bind_inputs(plan_->graph_, batch, values_);
   Random random(dropout_seed.value_or(0));
-  float* out = memory_.data();
-  for (const Step& step : plan.program_.steps) {
-    const StepView view(plan.graph_, step, sizes_, values_);
-    if (view.node.op == Op::Dropout && !step.narrows) {
-      drop_out(view, plan.kernels_, dropout_seed ? &random : nullptr, out);
+  run_steps(false, memory_, dropout_seed ? &random : nullptr);
+}
+
+void Tape::run_steps(bool constant, AlignedFloats& memory, Random* dropout) {
+  const TrainingPlan& plan = *plan_;
+  const auto for_each_step = [&](const auto& visit) {
+    for (const Step& step : plan.program_.steps) {
+      if (is_constant(plan.graph_, step) == constant)
+        visit(StepView(plan.graph_, step, sizes_, values_), plan.lent_[step.result]);
+    }
+  };
+  size_t total = 0;
+  for_each_step([&](const StepView& view, std::optional<size_t> buffer) {
+    make_room(scratch_, view.scratch_size());
+    if (buffer) {
+      if (buffers_.size() == *buffer) buffers_.emplace_back();
+      make_room(buffers_[*buffer], kept_size(view));
+    } else {
+      total += kept_size(view);
+    }
+  });
+  make_room(memory, total);
+
+  float* kept = memory.data();
+  for_each_step([&](const StepView& view, std::optional<size_t> buffer) {
+    float* out = buffer ? buffers_[*buffer].data() : std::exchange(kept, kept + kept_size(view));
+    if (view.node.op == Op::Dropout && !view.step.narrows) {
+      drop_out(view, plan.kernels_, dropout, out);
     } else {
       run_step(view, plan.kernels_, out, scratch_.data());
     }
-    values_[step.result].floats = out;
-    out += kept_size(view);
-  }
+    values_[view.step.result].floats = out;
+  });
 }
 
 std::span<const float> Tape::output(size_t index) const {

@@ -23,7 +23,7 @@ class TrainingPlan {
   /// Several threads may load different parameters at once.
   void load(size_t parameter, const float* values);
 
-  /// The floats that a tape keeps for a batch.
+  /// The floats that the steps write for a batch, in fp32. A tape keeps most of them.
   static size_t memory_for(const Graph& graph, const Sizes& sizes);
 
  private:
@@ -40,33 +40,45 @@ class TrainingPlan {
   const Graph& graph_;
   const Kernels& kernels_;
   Program program_;
+  std::vector<std::optional<size_t>> lent_;  ///< From lend_buffers().
   std::vector<Slot> constants_;
   std::deque<Packing> packings_;
   std::vector<const float*> backward_weights_;  ///< By step.
   std::vector<bool> learns_;                    ///< By Value: whether its gradient is of any use.
 };
 
-/// One thread's memory for both passes.
+/// One thread's memory for both passes. What depends on the weights alone, such as an attention's
+/// bias, is computed by start() and differentiated by finish(). Any number of batches go between.
 class Tape {
  public:
-  /// Dropout is on if there is a seed. `plan` and `batch` must last until backward() is done.
-  void forward(const TrainingPlan& plan, const Batch& batch,
-               std::optional<uint64_t> dropout_seed = {});
+  /// `plan` must last, with the same weights, for as long as the tape is used.
+  void start(const TrainingPlan& plan);
+
+  /// Dropout is on if there is a seed. `batch` must last until backward() is done.
+  void forward(const Batch& batch, std::optional<uint64_t> dropout_seed = {});
 
   std::span<const float> output(size_t index) const;
 
   /// Takes the gradient by each output, or null for none. Adds to the gradient by each parameter.
   void backward(std::span<const float* const> d_outputs, std::span<float* const> d_parameters);
 
+  /// Adds the rest of the gradients of all batches since start().
+  void finish(std::span<float* const> d_parameters);
+
  private:
   class Pass;
+
+  /// Either those that are constant or the others. What is kept of them goes into `memory`.
+  void run_steps(bool constant, AlignedFloats& memory, Random* dropout);
 
   const TrainingPlan* plan_ = nullptr;
   Sizes sizes_;
   AlignedFloats memory_;
+  AlignedFloats constant_memory_;
+  std::vector<AlignedFloats> constant_sums_;  ///< By Value: the gradients by those constants.
   AlignedFloats scratch_;
   std::vector<Slot> values_;
-  std::deque<AlignedFloats> gradient_memory_;
+  std::deque<AlignedFloats> buffers_;  ///< For results that are not kept, and then for gradients.
 };
 
 }  // namespace hunch

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "support/support.h"
 
@@ -238,7 +239,7 @@ TEST_P(Kernel, Attention) {
       Floats bias = noise(heads * queries * keys, variant < 4 ? 30 : 1);
       // The last is beyond the range of the quick way in the other direction.
       if (variant == 5) std::ranges::fill(bias, -80);
-      Floats scratch(attention_scratch(keys, size));
+      Floats scratch(attention_scratch(queries, keys, heads, size));
       Attention a{q.data(), k.data(),
                   v.data(), variant == 0 || variant == 2 ? nullptr : bias.data(),
                   queries,  keys,
@@ -254,6 +255,10 @@ TEST_P(Kernel, Attention) {
       Floats rough(q.size());
       a.out = rough.data();
       a.precision = Precision::Bf16;
+      // In two shares, as threads would do it.
+      a.last_head = 1;
+      kernels.attention(a);
+      a.first_head = std::exchange(a.last_head, SIZE_MAX);
       kernels.attention(a);
       ASSERT_TRUE(all_near(rough, plain_attention(a), 0.03)) << queries << " " << variant;
     }

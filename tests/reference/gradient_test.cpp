@@ -60,7 +60,8 @@ class Trial {
       gradients[i].resize(weight(i).size());
       sums.push_back(gradients[i].data());
     }
-    tape_.forward(plan, batch_, seed);
+    tape_.start(plan);
+    tape_.forward(batch_, seed);
     double loss = 0;
     std::vector<const float*> d_outputs;
     for (const Floats& d : d_outputs_) {
@@ -68,6 +69,7 @@ class Trial {
       d_outputs.push_back(d.data());
     }
     tape_.backward(d_outputs, sums);
+    tape_.finish(sums);
     return loss;
   }
 

@@ -49,6 +49,10 @@ HWY_INLINE void store(Vec v, float* to, size_t count = kLanes) {
   }
 }
 
+HWY_INLINE void add_to(Vec v, float* to, size_t count) {
+  store(hn::Add(v, load(to, count)), to, count);
+}
+
 /// Highest power first.
 template <size_t Count>
 HWY_INLINE Vec polynomial(Vec x, const std::array<float, Count>& terms) {

@@ -44,6 +44,12 @@ struct Bf16 : Fp32 {
   static constexpr Precision kPrecision = Precision::Bf16;
   static constexpr bool kNative = HWY_NATIVE_DOT_BF16 != 0;
 
+  /// The halves of each word, as floats.
+  static HWY_INLINE Vec low(Vec words) { return from_bits(hn::ShiftLeft<16>(bits_of(words))); }
+  static HWY_INLINE Vec high(Vec words) {
+    return from_bits(hn::And(bits_of(words), hn::Set(kBits, -65536)));
+  }
+
   static HWY_INLINE Sum dot(Vec a, Vec b, Sum sum) {
 #if HWY_NATIVE_DOT_BF16
     const hn::Repartition<hwy::bfloat16_t, Tag> halves;
@@ -51,10 +57,6 @@ struct Bf16 : Fp32 {
     return hn::ReorderWidenMulAccumulate(kTag, hn::BitCast(halves, a), hn::BitCast(halves, b), sum,
                                          unused);
 #else
-    const auto high = [](Vec v) HWY_ATTR {
-      return from_bits(hn::And(bits_of(v), hn::Set(kBits, -65536)));
-    };
-    const auto low = [](Vec v) HWY_ATTR { return from_bits(hn::ShiftLeft<16>(bits_of(v))); };
     return hn::MulAdd(low(a), low(b), hn::MulAdd(high(a), high(b), sum));
 #endif
   }

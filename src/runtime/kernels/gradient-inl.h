@@ -6,59 +6,10 @@
 #define HUNCH_GRADIENT_INL_H
 #endif
 
-#include "runtime/kernels/attention-inl.h"
+#include "runtime/kernels/product-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hunch::HWY_NAMESPACE {
-
-HWY_INLINE void add_to(Vec v, float* to, size_t count) {
-  store(hn::Add(v, load(to, count)), to, count);
-}
-
-inline void add_outer_products(const float* a, const float* b, size_t rows, size_t m, size_t n,
-                               Precision precision, float* out, float* scratch) {
-  // So many rows at a time that a panel of each side fits the first cache.
-  const size_t block = precision == Precision::Fp32 ? 128 : 256;
-  for (size_t first = 0; first < rows; first += block) {
-    const size_t depth = std::min(block, rows - first);
-    float* packed_b = scratch + packed_size(depth, m, precision);
-    const Matrix right = {b + first * n, depth, n, n, 1};
-    // A narrow a stays in the first cache as it lies.
-    constexpr size_t kNarrow = 128;
-    if (precision == Precision::Fp32 && m <= kNarrow) {
-      const RightSide side = right_side(right, packed_b);
-      product({.a = a + first * m,
-               .a_stride = 1,
-               .packed_b = side.words,
-               .rows = m,
-               .depth = depth,
-               .columns = n,
-               .out = out,
-               .out_stride = n,
-               .addend = out,
-               .a_word_stride = m,
-               .b_stride = side.stride});
-      continue;
-    }
-    pack(right, precision, packed_b);
-    pack({a + first * m, depth, m, m, 1}, precision, scratch);
-    // A panel of the packed a, read across, is rows of its transpose.
-    for (size_t row = 0; row < m; row += kPanel) {
-      const Place place(word_count(depth, precision), m, row);
-      product({.a = scratch + place.offset,
-               .a_stride = 1,
-               .packed_b = packed_b,
-               .rows = std::min(kPanel, m - row),
-               .depth = depth,
-               .columns = n,
-               .out = out + row * n,
-               .out_stride = n,
-               .addend = out + row * n,
-               .precision = precision,
-               .a_word_stride = place.stride});
-    }
-  }
-}
 
 template <Activation Kind>
 HWY_INLINE Vec slope(Vec x) {
@@ -141,68 +92,6 @@ inline void norm_gradient(const Norm& norm, const float* gain, const float* d_ou
       }
       if (d_gain != nullptr) add_to(gain_sum, d_gain + i, left);
       if (d_bias != nullptr) add_to(bias_sum, d_bias + i, left);
-    }
-  }
-}
-
-/// The weights are computed again rather than kept, so they never leave the first cache.
-inline void attention_gradient(const Attention& a, const float* d_out, float* d_queries,
-                               float* d_keys, float* d_values, float* d_bias) {
-  const size_t keys = a.key_count;
-  const size_t size = a.head_size;
-  for (size_t head = 0; head < a.heads; ++head) {
-    HeadBlock h(a, head);
-    float* d_scores = h.rest;
-    float* plain_keys = d_scores + kQueryBlock * h.stride;
-    float* by_query = plain_keys + packed_size(keys, size);
-    pack(h.transposed(a.keys), Precision::Fp32, h.keys);
-    pack(h.transposed(a.values), Precision::Fp32, h.values);
-    const RightSide by_key = right_side(h.by_key(a.keys), plain_keys);
-    while (h.next()) {
-      fp32_weights(h);
-      product({d_out + h.at(), h.width, h.values, h.rows, size, keys, d_scores, h.stride});
-      for (size_t row = 0; row < h.rows; ++row) {
-        float* weights = h.weights + row * h.stride;
-        float* d = d_scores + row * h.stride;
-        const Vec share = splat(h.shares[row]);
-        Vec mean = splat(0);
-        for (size_t i = 0; i < keys; i += kLanes)
-          mean = hn::MulAdd(load(weights + i), load(d + i, keys - i), mean);
-        mean = hn::Mul(hn::SumOfLanes(kTag, mean), share);
-        for (size_t i = 0; i < keys; i += kLanes) {
-          const Vec p = hn::Mul(load(weights + i), share);
-          const Vec d_score = hn::Mul(p, hn::Sub(load(d + i, keys - i), mean));
-          store(p, weights + i);
-          store(hn::Mul(d_score, splat(a.scale)), d + i);
-          if (d_bias != nullptr)
-            add_to(d_score, d_bias + (head * a.query_count + h.first + row) * keys + i, keys - i);
-        }
-      }
-      product({.a = d_scores,
-               .a_stride = h.stride,
-               .packed_b = by_key.words,
-               .rows = h.rows,
-               .depth = keys,
-               .columns = size,
-               .out = d_queries + h.at(),
-               .out_stride = h.width,
-               .b_stride = by_key.stride});
-      const auto spread = [&](const float* scores, const float* rows, float* out) HWY_ATTR {
-        const RightSide side = right_side({rows + h.at(), h.rows, size, h.width, 1}, by_query);
-        product({.a = scores,
-                 .a_stride = 1,
-                 .packed_b = side.words,
-                 .rows = keys,
-                 .depth = h.rows,
-                 .columns = size,
-                 .out = out + h.offset,
-                 .out_stride = h.width,
-                 .addend = h.first == 0 ? nullptr : out + h.offset,
-                 .a_word_stride = h.stride,
-                 .b_stride = side.stride});
-      };
-      spread(d_scores, a.queries, d_keys);
-      spread(h.weights, d_out, d_values);
     }
   }
 }

@@ -23,7 +23,8 @@
 #include <hwy/foreach_target.h>  // IWYU pragma: keep
 #include <hwy/highway.h>
 
-#include "runtime/kernels/gradient-inl.h"
+#include "runtime/kernels/attention-inl.h"
+#include "runtime/kernels/linear_gradient-inl.h"
 #include "runtime/kernels/pairs-inl.h"
 #include "runtime/kernels/sequence-inl.h"
 
@@ -54,7 +55,8 @@ constexpr Kernels kKernels = {
     .causal_convolution = causal_convolution,
     .scan = scan,
     .peak_loop = peak_loop,
-    .gradient = {.add_outer_products = add_outer_products,
+    .gradient = {.linear = linear_gradient,
+                 .add_outer_products = add_outer_products,
                  .activation = activation_gradient,
                  .norm = norm_gradient,
                  .attention = attention_gradient,

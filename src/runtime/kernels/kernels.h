@@ -103,11 +103,32 @@ struct Pairs {
 /// Attention takes its queries in blocks of this many, whose scores then stay in the first cache.
 inline constexpr size_t kQueryBlock = 96;
 
-/// Enough for the gradient too.
-constexpr size_t attention_scratch(size_t key_count, size_t head_size) {
-  return (4 * padded(head_size) + 2 * kQueryBlock) * (padded(key_count) + kWidestVector) +
+/// What one head needs, and then what the queries and keys of all heads need as bf16.
+constexpr size_t head_scratch(size_t key_count, size_t head_size) {
+  return (4 * padded(head_size) + 3 * kQueryBlock) * (padded(key_count) + kWidestVector) +
          kQueryBlock * (2 + 2 * padded(head_size));
 }
+constexpr size_t score_words_size(size_t query_count, size_t key_count, size_t width) {
+  return (query_count + kWidestVector + padded(key_count)) * padded(width / 2);
+}
+
+/// Enough for the gradient too.
+constexpr size_t attention_scratch(size_t query_count, size_t key_count, size_t heads,
+                                   size_t head_size) {
+  return head_scratch(key_count, head_size) +
+         2 * score_words_size(query_count, key_count, heads * head_size);
+}
+
+/// An attention's result, and the gradients by that and by its operands.
+struct AttentionGradients {
+  const float* result;
+  const float* out;
+  // These three are written.
+  float* queries;
+  float* keys;
+  float* values;
+  float* bias;  ///< Added to, unless it is null.
+};
 
 /// One position's tokens, and the direction to go through them in.
 struct Sequence {
@@ -152,21 +173,43 @@ struct Narrowing {
   float* offsets;
 };
 
+/// A linear layer's backward pass, in fp32 or bf16. Each of the last three gradients may be null.
+struct LinearGradient {
+  size_t rows;
+  size_t in;
+  size_t out;
+  Precision precision;
+  const float* x;              ///< Words.
+  const float* packed_weight;  ///< With a depth of `out`.
+  /// If the layer has a ReLU, one of these is its result: as it is, or as words of bf16.
+  const float* relu_result;
+  const float* relu_words;
+  float* d_out;     ///< With a ReLU it may be overwritten.
+  float* d_weight;  ///< Added to.
+  float* d_bias;    ///< Added to.
+  float* d_x;       ///< Added to if it `accumulates`.
+  bool accumulates;
+  float* scratch;  ///< linear_gradient_scratch() floats.
+};
+
+constexpr size_t linear_gradient_scratch(size_t rows, size_t in, size_t out) {
+  return packed_size(rows + 3, in) + packed_size(rows + 3, out);
+}
+
 /// What training adds. A pointer named d_x is the gradient of the loss by x.
 struct GradientKernels {
+  void (*linear)(const LinearGradient& gradient);
   /// out [m, n] += the transpose of a [rows, m], times b [rows, n]. `scratch` has room for both,
-  /// packed. Not in int8.
+  /// packed.
   void (*add_outer_products)(const float* a, const float* b, size_t rows, size_t m, size_t n,
-                             Precision precision, float* out, float* scratch);
+                             float* out, float* scratch);
   /// Turns the gradient by an activation's result into that by its input `x`, in place. For a ReLU,
   /// `x` may be the result.
   void (*activation)(const float* x, size_t count, Activation activation, float* gradient);
   /// Adds to `d_x` if it `accumulates`, and always to the other two, which may be null with `gain`.
   void (*norm)(const Norm& norm, const float* gain, const float* d_out, bool accumulates,
                float* d_x, float* d_gain, float* d_bias);
-  /// Writes the first three, and adds to `d_bias` unless that is null.
-  void (*attention)(const Attention& attention, const float* d_out, float* d_queries, float* d_keys,
-                    float* d_values, float* d_bias);
+  void (*attention)(const Attention& attention, const AttentionGradients& d);
   /// Adds each pair's part of `d_bias` [heads, count, count] to its row of `d_table`.
   void (*look_up_biases)(const Pairs& pairs, const float* d_bias, float* d_table);
   /// out [width] += the sum of the rows of a [rows, width], each times its row of `b` if not null.

@@ -94,7 +94,7 @@ class NativeBackend : public Backend {
       averaged.load(i, tensor(Kept::Average, i).data());
     std::vector<Metrics> parts(slices.size());
     pool_.for_each(slices.size(),
-                   [&](size_t i) { run_forward(averaged, slices[i], {}, parts[i]); });
+                   [&](size_t i) { run_forward(started_tape(averaged), slices[i], {}, parts[i]); });
     Metrics metrics;
     for (const Metrics& part : parts) metrics.add(part);
     return metrics;
@@ -134,14 +134,17 @@ class NativeBackend : public Backend {
     plan_.load(i, update.weight.data());
   }
 
-  /// Returns this thread's tape, which is then ready for the backward pass.
-  Tape& run_forward(const TrainingPlan& plan, const Examples& slice,
-                    std::optional<uint64_t> dropout_seed, Metrics& metrics) const {
-    thread_local Tape own;
-    Tape& tape = own;
-    tape.forward(plan, slice.batch, dropout_seed);
-    add_slice_metrics(setup_.objective, slice, [&](size_t i) { return tape.output(i); }, metrics);
+  /// This thread's own.
+  static Tape& started_tape(const TrainingPlan& plan) {
+    thread_local Tape tape;
+    tape.start(plan);
     return tape;
+  }
+
+  void run_forward(Tape& tape, const Examples& slice, std::optional<uint64_t> dropout_seed,
+                   Metrics& metrics) const {
+    tape.forward(slice.batch, dropout_seed);
+    add_slice_metrics(setup_.objective, slice, [&](size_t i) { return tape.output(i); }, metrics);
   }
 
   /// Leaves the sum so far in the first set of gradients.
@@ -157,9 +160,12 @@ class NativeBackend : public Backend {
     pool_.for_each(runs.size(), [&](size_t i) {
       TensorSet& own = gradients_[offset + i];
       std::ranges::fill(own.memory, 0.0F);
-      for (const Examples& slice : runs[i])
-        run_forward(plan_, slice, setup_.dropout_seed(step, slice), parts[i])
-            .backward(d_outputs, own.starts);
+      Tape& tape = started_tape(plan_);
+      for (const Examples& slice : runs[i]) {
+        run_forward(tape, slice, setup_.dropout_seed(step, slice), parts[i]);
+        tape.backward(d_outputs, own.starts);
+      }
+      tape.finish(own.starts);
     });
     for (const Metrics& part : parts) metrics.add(part);
     pool_.for_each(graph_.parameters().size(), [&](size_t i) {
