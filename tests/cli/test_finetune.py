@@ -99,14 +99,15 @@ def test_chessbook_mini_trains_and_answers_everything_in_one_pass(hunch, pgn, tm
 
 
 @pytest.mark.parametrize("preset", ["hunch", "hunch-squares", "hunch-strong"])
-def test_a_built_in_preset_takes_the_trunk_of_a_wider_parent(hunch, pgn, tmp_path, preset):
+@pytest.mark.parametrize("width", [64, 80])
+def test_a_built_in_preset_takes_a_trunk_that_it_does_not_fit(hunch, pgn, tmp_path, preset, width):
     parent = tmp_path / "parent"
-    wider = ["--set", "model.width=80", "model.square_blocks=1"]
-    hunch.run("model", "init", "--preset", "hunch", *wider, "-o", parent)
+    sizes = ["--set", f"model.width={width}", "model.square_blocks=1", "model.time_width=48"]
+    hunch.run("model", "init", "--preset", "hunch", *sizes, "-o", parent)
     command = ["train", "--preset", preset, "--from", parent, "--data", pgn, "--steps", 1]
     command += ["--set", "data.filter.labelled=false"]
     hunch.run(*command, "-o", tmp_path / "run")
     spec = hunch.json("model", "info", "--model", tmp_path / "run")["spec"]
-    assert (spec["trunk"], spec["width"], spec["square_blocks"]) == ("pieces", 80, 1)
+    assert (spec["trunk"], spec["width"], spec["square_blocks"]) == ("pieces", width, 1)
     assert spec["engine_trained"] == (preset == "hunch-strong")
-    assert "cannot start" in hunch.error(*command, "model.width=64", "-o", tmp_path / "narrow")
+    assert "cannot start" in hunch.error(*command, "model.width=32", "-o", tmp_path / "narrow")

@@ -1,5 +1,8 @@
 #include "train/run/run_folder.h"
 
+#include <algorithm>
+#include <array>
+
 #include "data/store/dataset.h"
 #include "model/preset.h"
 #include "util/progress.h"
@@ -47,7 +50,10 @@ void take_trunk_of(const ModelSpec& parent, const std::string& preset, Json& mod
   const Json theirs = write_settings(parent);
   const bool same_kind = model["encoder"] == theirs["encoder"] &&
                          (model["trunk"] == theirs["trunk"] || model["trunk"] == ModelSpec{}.trunk);
-  if (!is_built_in_preset(preset) || !same_kind || model["width"] == theirs["width"]) return;
+  const bool fits =
+      std::ranges::all_of(std::array{"trunk", "width", "time_width"},
+                          [&](const char* key) { return model[key] == theirs[key]; });
+  if (!is_built_in_preset(preset) || !same_kind || fits) return;
   for (const char* key : {"trunk", "width", "depth", "square_blocks", "heads", "ffn_ratio",
                           "policy_width", "time_width"})
     model[key] = theirs[key];
