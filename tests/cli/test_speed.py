@@ -10,7 +10,7 @@ from safetensors.numpy import load_file
 from conftest import LIGHT
 
 # After a change that is meant to alter play, take the new one from `hunch bench`.
-SIGNATURE = "56be4f80b721a891"
+SIGNATURE = "63a951f335f3d5bf"
 
 
 def policy(hunch, *flags, **options):
