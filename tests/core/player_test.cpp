@@ -102,7 +102,7 @@ TEST(Player, ResignsLostGamesOnly) {
   const char* lost = "r2q2k1/pp3ppp/8/8/8/7P/PP3PP1/6K1 w - - 0 30";
   EXPECT_GT(resignations(lost, {2000, 2000}), 40);
   EXPECT_LT(resignations(lost, {1200, 1200}), resignations(lost, {2000, 2000}));
-  const char* piece_down = "r1bq1rk1/ppp2ppp/2nb1n2/3pp3/8/3P1N2/PPP1BPPP/R1BQ1RK1 w - - 0 9";
+  const char* piece_down = "r4rk1/ppp2ppp/2n2n2/3p4/8/3P1N2/PPP2PPP/R4RK1 w - - 0 16";
   EXPECT_GT(resignations(piece_down, {2200, 2200}), 2);
   EXPECT_EQ(resignations("r5k1/5ppp/8/8/8/8/1R3PPP/6K1 w - - 0 30",
                          {2000, 2000, TimeControl{60, 0}, 1, 50}),

@@ -230,9 +230,10 @@ inline void pack_int8(const Matrix& m, float* packed) {
     const Vec inverse = hn::Div(splat(126), largest);
     Vec sum = splat(0);
     const auto rounded = [&](size_t k) HWY_ATTR {
-      const Vec v = hn::MulAdd(row(k), inverse, splat(Int8::kRounder));
-      sum = hn::Add(sum, hn::Sub(v, splat(Int8::kRounder)));
-      return v;
+      // A multiply-add is fused on only some CPUs, which would round the odd weight otherwise.
+      const Vec whole = hn::Round(hn::Mul(row(k), inverse));
+      sum = hn::Add(sum, whole);
+      return hn::Add(whole, splat(Int8::kRounder));
     };
     const Place place(words, m.columns, column);
     for (size_t word = 0; word < words; ++word) {
