@@ -50,9 +50,8 @@ void take_trunk_of(const ModelSpec& parent, const std::string& preset, Json& mod
   const Json theirs = write_settings(parent);
   const bool same_kind = model["encoder"] == theirs["encoder"] &&
                          (model["trunk"] == theirs["trunk"] || model["trunk"] == ModelSpec{}.trunk);
-  const bool fits =
-      std::ranges::all_of(std::array{"trunk", "width", "time_width"},
-                          [&](const char* key) { return model[key] == theirs[key]; });
+  const bool fits = std::ranges::all_of(std::array{"trunk", "width", "time_width"},
+                                        [&](const char* key) { return model[key] == theirs[key]; });
   if (!is_built_in_preset(preset) || !same_kind || fits) return;
   for (const char* key : {"trunk", "width", "depth", "square_blocks", "heads", "ffn_ratio",
                           "policy_width", "time_width"})
