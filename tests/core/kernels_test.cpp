@@ -202,6 +202,20 @@ TEST_P(Kernel, Int8NeverSaturates) {
   }));
 }
 
+/// About one weight in a million is so near the middle of two steps that its side could depend on
+/// the instructions. That would show in its column's sum.
+TEST_P(Kernel, Int8RoundsWeightsAsEveryOtherTargetDoes) {
+  constexpr size_t kDepth = 256;
+  constexpr size_t kColumns = 16384;
+  const Floats b = noise(kDepth * kColumns);
+  const auto scales_and_sums = [&](const Kernels& target) {
+    Floats packed(packed_size(kDepth, kColumns, Precision::Int8));
+    target.pack({b.data(), kDepth, kColumns, kColumns, 1}, Precision::Int8, packed.data());
+    return Floats(packed.end() - 2 * kColumns, packed.end());
+  };
+  EXPECT_TRUE(all_near(scales_and_sums(kernels), scales_and_sums(default_kernels()), 0));
+}
+
 Floats plain_attention(const Attention& a) {
   const size_t width = a.heads * a.head_size;
   Floats out(a.query_count * width);

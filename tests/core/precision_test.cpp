@@ -45,7 +45,7 @@ TEST(Precision, StaysCloseToFp32OnEveryTarget) {
         size_t apart = 0;
         for (size_t i = 0; i < rounded.size(); ++i)
           apart += std::abs(rounded[i] - usual[i]) > 1e-3F ? 1 : 0;
-        EXPECT_LT(apart, rounded.size() * 3 / 4) << name << " on " << kernels->name;
+        EXPECT_LT(apart, rounded.size() / 2) << name << " on " << kernels->name;
       }
     }
   }
