@@ -92,9 +92,12 @@ class NativeBackend : public Backend {
     TrainingPlan averaged(graph_, setup_.config.arithmetic(), setup_.frozen);
     for (size_t i = 0; i < graph_.parameters().size(); ++i)
       averaged.load(i, tensor(Kept::Average, i).data());
-    std::vector<Metrics> parts(slices.size());
-    pool_.for_each(slices.size(),
-                   [&](size_t i) { run_forward(started_tape(averaged), slices[i], {}, parts[i]); });
+    const auto runs = micro_batches(slices, setup_.config.micro_batch);
+    std::vector<Metrics> parts(runs.size());
+    pool_.for_each(runs.size(), [&](size_t i) {
+      Tape& tape = started_tape(averaged);
+      for (const Examples& slice : runs[i]) run_forward(tape, slice, {}, parts[i]);
+    });
     Metrics metrics;
     for (const Metrics& part : parts) metrics.add(part);
     return metrics;
