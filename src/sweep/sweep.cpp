@@ -129,7 +129,7 @@ void perform(SweepRun& run, const SweepRequest& request) {
     const ModelSpec spec = stage_at(config, positions).spec;
     result = {{"parameters", build_network(spec, *make_encoder(spec)).parameter_count()},
               {"positions", summary["positions"]},
-              {"flops", flops_of_run(config, positions)},
+              {"flops", RunCost(config).flops(positions)},
               {"seconds", summary["seconds"]},
               {"test", summary["validation"]}};
   } catch (const Diverged& error) {

@@ -85,14 +85,28 @@ int native_slice(const RunConfig& config, const Encoder& encoder) {
   return size;
 }
 
-double flops_of_run(const RunConfig& config, double positions) {
+RunCost::RunCost(const RunConfig& config) {
   const auto encoder = make_encoder(config.model);
-  double flops = 0;
   for (const GrowthStage& stage : stages_of(config)) {
-    flops += (std::clamp(positions, stage.begin, stage.end) - stage.begin) *
-             training_flops(build_network(stage.spec, *encoder), *encoder);
+    const Graph graph = build_network(stage.spec, *encoder);
+    stages_.push_back({stage.begin, stage.end, training_flops(graph, *encoder),
+                       cost_of_position(graph, *encoder, config.train)});
   }
-  return flops;
+}
+
+double RunCost::sum(double Stage::* each, double positions) const {
+  double total = 0;
+  for (const Stage& stage : stages_)
+    total += (std::clamp(positions, stage.begin, stage.end) - stage.begin) * stage.*each;
+  return total;
+}
+
+double RunCost::positions_for(double budget) const {
+  double positions = 0;
+  for (const Stage& stage : stages_)
+    positions +=
+        std::clamp((budget - work(stage.begin)) / stage.work, 0.0, stage.end - stage.begin);
+  return positions;
 }
 
 Json estimate_run(const RunConfig& config, double positions, const RunHardware& hardware) {
@@ -102,25 +116,16 @@ Json estimate_run(const RunConfig& config, double positions, const RunHardware& 
   const int busy = std::clamp(train.batch / train.micro_batch, 1, hardware.threads);
 
   if (positions == 0) positions = static_cast<double>(train.steps) * train.batch;
-  const bool timed = positions == 0 && train.minutes > 0;
-  if (positions == 0) positions = timed ? HUGE_VAL : 1e6;
+  const RunCost cost(config);
   const double peak = busy * peak_rate();
-  double seconds = 0;
-  for (const GrowthStage& stage : stages_of(config)) {
-    if (stage.begin >= positions) break;
-    const double rate =
-        peak / cost_of_position(build_network(stage.spec, *encoder), *encoder, train);
-    if (timed) {
-      const double reached = stage.begin + (60 * train.minutes - seconds) * rate;
-      if (reached <= stage.end) positions = reached;
-    }
-    seconds += (std::min(positions, stage.end) - stage.begin) / rate;
-  }
+  if (positions == 0)
+    positions = train.minutes > 0 ? cost.positions_for(60 * train.minutes * peak) : 1e6;
+  const double seconds = cost.work(positions) / peak;
 
   const Graph graph = build_network(stage_at(config, positions).spec, *encoder);
   const auto parameters = static_cast<double>(graph.parameter_count());
   const double floats = kept_floats(graph, *encoder);
-  const double flops = flops_of_run(config, positions);
+  const double flops = cost.flops(positions);
   // The weights, their average, two moments and two packings; gradients; three copies on saving.
   const double copies = 6 + (busy + 1) + 3 * 4;
   const double activations = 1.3 * floats * native_slice(config, *encoder) * busy;

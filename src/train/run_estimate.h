@@ -1,6 +1,8 @@
 // What a run would take.
 #pragma once
 
+#include <vector>
+
 #include "model/encoder.h"
 #include "train/config.h"
 
@@ -9,8 +11,30 @@ namespace hunch {
 /// The positions in one pass of the native back end: a divisor of the micro-batch.
 int native_slice(const RunConfig& config, const Encoder& encoder);
 
-/// The operations to learn from that many positions: a forward pass, and twice that backwards.
-double flops_of_run(const RunConfig& config, double positions);
+/// What it takes to learn from a run's first positions. Later ones take more if the network grows.
+class RunCost {
+ public:
+  explicit RunCost(const RunConfig& config);
+
+  /// The operations of a forward pass, and twice that backwards.
+  double flops(double positions) const { return sum(&Stage::flops, positions); }
+  /// The time, as the fp32 operations that a core could do in it at its peak rate.
+  double work(double positions) const { return sum(&Stage::work, positions); }
+  /// The inverse of work().
+  double positions_for(double budget) const;
+
+ private:
+  struct Stage {
+    double begin;
+    double end;
+    double flops;  ///< For each position, as is `work`.
+    double work;
+  };
+
+  double sum(double Stage::* each, double positions) const;
+
+  std::vector<Stage> stages_;
+};
 
 struct RunHardware {
   int threads = 1;

@@ -12,6 +12,7 @@
 #include "train/run/branch.h"
 #include "train/run/checkpoint.h"
 #include "train/run/metrics_log.h"
+#include "train/run_estimate.h"
 #include "train/start.h"
 #include "train/validator.h"
 #include "util/os/system.h"
@@ -216,6 +217,14 @@ class Trainer {
     return state_.seconds * (1 + steps_ahead / std::max(steps, 1.0)) / (60 * recipe_.minutes);
   }
 
+  /// Less than progress() where the network has yet to grow, since its steps will be slower.
+  double share_of_time(const RunCost& cost) const {
+    if (steps_ == 0) return progress();
+    const auto done = static_cast<double>(state_.positions);
+    const auto left = static_cast<double>((steps_ - state_.step) * recipe_.batch);
+    return cost.work(done) / cost.work(done + left);
+  }
+
   bool out_of_patience() const { return recipe_.patience > 0 && state_.stale >= recipe_.patience; }
   bool finished() const { return progress() >= 1 || out_of_patience(); }
 
@@ -251,12 +260,13 @@ class Trainer {
   }
 
   void loop() {
-    Progress bar("training", progress());
+    if (finished()) return;
+    const RunCost cost(config_);
+    Progress bar("training", share_of_time(cost));
     const double seconds_before = state_.seconds;
     const Stopwatch running;
     Stopwatch since_saved;
     uint64_t validated_at = 0;
-    if (finished()) return;
     std::unique_ptr<Prefetcher> examples = make_prefetcher();
     if (!label_ahead(*examples, 0)) return;
     examples->fill();
@@ -303,7 +313,7 @@ class Trainer {
         save();
         since_saved.restart();
       }
-      bar.update(progress(), status_);
+      bar.update(share_of_time(cost), status_);
     }
   }
 
