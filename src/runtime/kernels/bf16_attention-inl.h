@@ -9,10 +9,10 @@
 
 #include "runtime/kernels/attention_weights-inl.h"
 
+#if HWY_NATIVE_DOT_BF16
+
 HWY_BEFORE_NAMESPACE();
 namespace hunch::HWY_NAMESPACE {
-
-#if HWY_NATIVE_DOT_BF16
 
 // Here a word holds two neighbours, unlike elsewhere. So a head's words lie together, and the rows
 // of all heads are narrowed and transposed in one go.
@@ -213,9 +213,9 @@ inline void attention_gradient_in_bf16(const Attention& a, const AttentionGradie
   }
 }
 
-#endif
-
 }  // namespace hunch::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+
+#endif
 
 #endif
