@@ -1,5 +1,7 @@
 #include "train/start.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "data/selection/game_sketch.h"
@@ -44,6 +46,17 @@ std::vector<std::string> sketches_of(std::span<const std::string> inherited,
   return sketches;
 }
 
+/// The parent's side of each difference, as `--set` takes it.
+std::string settings_that_differ(const ModelSpec& parent, const ModelSpec& asked) {
+  const Json theirs = write_settings(parent);
+  const Json ours = write_settings(asked);
+  std::vector<std::string> settings;
+  for (const auto& [key, value] : theirs.items()) {
+    if (value != ours.at(key)) settings.push_back(fmt::format("model.{}={}", key, value.dump()));
+  }
+  return fmt::format("{}", fmt::join(settings, " "));
+}
+
 }  // namespace
 
 Tensors first_weights(const RunConfig& config, const Encoder& encoder, const Graph& graph) {
@@ -79,7 +92,8 @@ Model starting_model(const RunConfig& config, const Encoder& encoder, const Grap
     try {
       model.weights[parameter.name] = weight_for(inherited, parameter);
     } catch (const Error& error) {
-      fail("cannot start this architecture from {}: {}", config.train.from, error.what());
+      fail("cannot start this architecture from {}: {}. That model has {}", config.train.from,
+           error.what(), settings_that_differ(parent->spec, config.model));
     }
   }
   if (fresh > 0)

@@ -66,7 +66,8 @@ def test_frozen_parts_stay_and_new_ones_learn(hunch, pgn, tmp_path):
     assert "did you mean 'trunk'" in hunch.error(
         *tune, "--freeze", "trunc", "-o", tmp_path / "other"
     )
-    assert "has the shape" in hunch.error(*tune, "model.width=32", "-o", tmp_path / "other")
+    wider = hunch.error(*tune, "model.width=32", "-o", tmp_path / "other")
+    assert "has the shape" in wider and wider.rstrip().endswith("That model has model.width=64")
 
     start.unlink()
     assert hunch.json("train", "-o", tmp_path / "run", "--steps", 14)["steps"] == 14
