@@ -127,10 +127,10 @@ class Exporter {
       case Op::Neighbours: return neighbours(node);
       case Op::CausalConvolution: return causal_convolution(node);
       case Op::Scan: return scan(node);
+      case Op::Exp: return out_.node("Exp", {in(0)});
       case Op::LogSoftmax:
       case Op::Sum:
       case Op::Clamp:
-      case Op::Exp:
       case Op::LogBeta: fail("the operations of losses cannot be exported as ONNX");
     }
     return "";

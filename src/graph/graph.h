@@ -40,11 +40,11 @@ enum class Op : uint8_t {
   Neighbours,
   CausalConvolution,
   Scan,
+  Exp,
   // The operations of losses.
   LogSoftmax,
   Sum,
   Clamp,
-  Exp,
   LogBeta,
 };
 
@@ -175,6 +175,7 @@ class Graph {
   Value add(Value a, Value b);
   Value multiply(Value a, Value b);
   Value scale(Value x, float factor);
+  Value exp(Value x);
   /// The sum of the table's rows that the last axis of `slots` names. A slot of -1 is empty.
   /// The table may be computed, and its rows are numbered as in gather().
   Value embed(Value table, Value slots);
@@ -213,7 +214,6 @@ class Graph {
   Value sum(Value x, int axis = 0);
   /// Holds each value between -limit and limit.
   Value clamp(Value x, float limit);
-  Value exp(Value x);
   /// [..., 2] to [..., 1]: the logarithm of Euler's Beta function of two positive numbers. It is
   /// worked out in double precision, since its terms are far larger than their sum.
   Value log_beta(Value pairs);

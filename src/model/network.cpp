@@ -81,7 +81,8 @@ void Encoder::build(Graph& graph, const ModelSpec& spec) const {
   add_move_heads(graph, spec, moves);
   graph.mark_policy_after(shared.summary);
   for (const auto& [name, head] : heads_of(spec))
-    graph.output(name, head->build(graph, spec, shared), head->chance_to_win == nullptr);
+    graph.output(name, head->build(graph, spec, moves.with_moves()),
+                 head->chance_to_win == nullptr);
   if (!row_per_move())
     graph.output(kEmbeddingOutput, graph.slice(shared.summary, 1, 0, spec.width));
   if (!spec.result_head && !spec.time_head) return;

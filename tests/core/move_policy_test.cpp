@@ -116,6 +116,18 @@ TEST(MovePolicy, SuccessorsOverruleTheFirstPassByTheirWeight) {
             Choice("b1c3", 2));
 }
 
+TEST(MovePolicy, ThePositionsValueThatSuccessorsReadSeesTheFeaturesOfMoves) {
+  const auto chance = [](const Model& model) {
+    return make_network_predictor(model, "test", {})->predict(game_of("e4 d5"), {}).wdl->win;
+  };
+  Model model = noisy_model(spec_with(
+      {"position_value=true", "move_context=true", "result_head=false", "engine_trained=true"},
+      {.width = 16, .depth = 1}));
+  const double with_features = chance(model);
+  std::ranges::fill(model.weights.at("policy.features.weight").values, 0.0F);
+  EXPECT_GT(std::abs(chance(model) - with_features), 1e-4);
+}
+
 TEST(MovePolicy, TheHelperGuidesOnlyThePlayOfHighRatings) {
   Model model = noisy_model({.width = 16, .depth = 1});
   model.stored_policy = MovePolicy::calibrated({}, shipped_helper());

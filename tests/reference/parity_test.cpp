@@ -100,6 +100,15 @@ TEST(Parity, EachSwitchOnItsOwn) {
   }
 }
 
+TEST(Parity, APositionsValueFromItsMoves) {
+  const ModelSpec spec = spec_with({"position_value=true", "move_context=true"},
+                                   {.width = 16, .depth = 1, .policy_width = 8});
+  const Model model = noisy_model(spec);
+  expect_model_parity(model);
+  expect_equal_gradients(build_network(spec, *make_encoder(spec)), model.weights,
+                         random_batch(spec, 3, 2));
+}
+
 TEST(Parity, OtherSettingsOfTheSpec) {
   expect_model_parity(noisy_model({.width = 30,
                                    .depth = 2,

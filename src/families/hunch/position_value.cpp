@@ -3,6 +3,7 @@
 #include "model/family.h"
 #include "model/layers.h"
 #include "model/network.h"
+#include "model/squares/settings.h"
 #include "util/logistic.h"
 
 namespace hunch {
@@ -53,8 +54,17 @@ Loss chance_loss(Losses& losses, Value logits) {
   return {losses.graph().multiply(logistic_loss(losses.graph(), logits, chances), known), known};
 }
 
+/// A position is worth what its best move is, and the trunk does not see the features of moves,
+/// such as what an exchange wins. So this also reads the moves, each as much as the policy likes
+/// it.
 Value position_value_head(Graph& graph, const ModelSpec& spec, HeadInput input) {
   refuse_setting(spec, !graph.has_input("move_owner"), kPositionValueHead);
+  if (input.moves && spec.has_policy() && spec.parts.get<SquareSettings>().move_context) {
+    const Value policy = graph.outputs()[*graph.find_output(kPolicyOutput)].value;
+    const Value weighted = graph.multiply(*input.moves, graph.exp(graph.detach(policy)));
+    input.summary =
+        graph.concat({input.summary, graph.embed(weighted, graph.input("position_moves"))}, 1);
+  }
   return chance_head<kPositionValueHead>(graph, spec, input);
 }
 

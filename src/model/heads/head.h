@@ -11,6 +11,9 @@ namespace hunch {
 struct HeadInput {
   Value tokens;   ///< [batch, tokens, width], normalised.
   Value summary;  ///< [batch, width or twice that]: the pooled tokens, and any condition.
+  /// [moves, policy_width]: what the policy or the action values made of each legal move, if they
+  /// have a hidden layer for each.
+  std::optional<Value> moves = {};
 };
 
 /// A head beside the policy. Its output and its loss take its name.

@@ -58,4 +58,8 @@ const MoveNetwork& MoveInput::network(Graph& graph, const ModelSpec& spec) {
   return *network_;
 }
 
+HeadInput MoveInput::with_moves() const {
+  return {tokens, summary, network_ ? std::optional(network_->hidden) : std::nullopt};
+}
+
 }  // namespace hunch

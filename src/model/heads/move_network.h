@@ -32,6 +32,9 @@ class MoveInput : public HeadInput {
   /// It is built when first asked for, so that the policy and the action values share it.
   const MoveNetwork& network(Graph& graph, const ModelSpec& spec);
 
+  /// What the other heads read: the same, with that network's hidden layer if it has been built.
+  HeadInput with_moves() const;
+
  private:
   std::optional<MoveNetwork> network_;
 };
