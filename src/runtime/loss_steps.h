@@ -1,5 +1,5 @@
-// The operations that only losses use. Beside a network's they cost little, so only the softmax has
-// a kernel.
+// The operations that are mostly for losses. Beside a network's they cost little, so only the
+// softmax has a kernel.
 #pragma once
 
 #include "runtime/step.h"
