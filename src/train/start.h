@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/encoder.h"
 #include "model/model.h"
 #include "train/examples/mixer.h"
 
