@@ -52,7 +52,7 @@ std::string settings_that_differ(const ModelSpec& parent, const ModelSpec& asked
   const Json ours = write_settings(asked);
   std::vector<std::string> settings;
   for (const auto& [key, value] : theirs.items()) {
-    if (value != ours.at(key)) settings.push_back(fmt::format("model.{}={}", key, value.dump()));
+    if (value != ours.at(key)) settings.push_back(fmt::format("model.{}={}", key, to_text(value)));
   }
   return fmt::format("{}", fmt::join(settings, " "));
 }
