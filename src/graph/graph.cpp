@@ -343,6 +343,12 @@ std::optional<size_t> Graph::find_output(std::string_view name) const {
   return found == outputs_.end() ? std::nullopt : std::optional<size_t>(found - outputs_.begin());
 }
 
+Value Graph::output_value(std::string_view name) const {
+  const auto found = find_output(name);
+  if (!found) fail("cannot build the network: it has no output '{}'", name);
+  return outputs_[*found].value;
+}
+
 bool Graph::is_read(Value value) const {
   const auto reads = [&](const Node& each) { return std::ranges::count(each.inputs, value) > 0; };
   return std::ranges::any_of(nodes_, reads) ||

@@ -244,6 +244,8 @@ class Graph {
   /// The size of the last axis.
   int64_t width(Value value) const { return nodes_[value].shape.back().size; }
   std::optional<size_t> find_output(std::string_view name) const;
+  /// Fails if there is no such output.
+  Value output_value(std::string_view name) const;
   /// Whether any operation or output reads `value`.
   bool is_read(Value value) const;
 

@@ -98,7 +98,7 @@ void Encoder::build(Graph& graph, const ModelSpec& spec) const {
   if (spec.result_head)
     graph.output(kResultOutput, result_head(graph, spec, spec.value_block ? value : shared));
   if (spec.time_head) {
-    const Value policy = graph.outputs()[*graph.find_output(kPolicyOutput)].value;
+    const Value policy = graph.output_value(kPolicyOutput);
     graph.output(kTimeOutput, time_head(graph, spec, value, moves, policy));
   }
 }

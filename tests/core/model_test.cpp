@@ -22,6 +22,7 @@ TEST(Graph, RefusesShapesThatDoNotFit) {
   EXPECT_ERROR(graph.gather(x, x), "mixed up");
   EXPECT_ERROR(graph.parameter({"w", {4, 8}}), "two shapes");
   EXPECT_ERROR(graph.input("y"), "no input 'y'");
+  EXPECT_ERROR(graph.output_value("y"), "no output 'y'");
 }
 
 TEST(Graph, SharesByNameCountsAndPrunes) {

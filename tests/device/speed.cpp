@@ -72,7 +72,7 @@ void write_network(const Graph& graph, const Tensors& weights, const Batch& batc
   }
   const Json network = {{"nodes", nodes},
                         {"positions", batch.sizes.batch},
-                        {"loss", graph.outputs()[*graph.find_output(kLossOutput)].value}};
+                        {"loss", graph.output_value(kLossOutput)}};
   write_file_atomically(folder / "network.json", to_text(network));
 }
 

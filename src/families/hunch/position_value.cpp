@@ -60,7 +60,7 @@ Loss chance_loss(Losses& losses, Value logits) {
 Value position_value_head(Graph& graph, const ModelSpec& spec, HeadInput input) {
   refuse_setting(spec, !graph.has_input("move_owner"), kPositionValueHead);
   if (input.moves && spec.has_policy() && spec.parts.get<SquareSettings>().move_context) {
-    const Value policy = graph.outputs()[*graph.find_output(kPolicyOutput)].value;
+    const Value policy = graph.output_value(kPolicyOutput);
     const Value weighted = graph.multiply(*input.moves, graph.exp(graph.detach(policy)));
     input.summary =
         graph.concat({input.summary, graph.embed(weighted, graph.input("position_moves"))}, 1);

@@ -10,11 +10,7 @@ Losses::Losses(const ModelSpec& spec, const LossSettings& settings, Objective& o
       objective_(objective),
       last_of_network_(static_cast<Value>(objective.graph.nodes().size()) - 1) {}
 
-Value Losses::output(std::string_view name) const {
-  const auto found = objective_.graph.find_output(name);
-  if (!found) fail("cannot build the losses: the network has no output '{}'", name);
-  return objective_.graph.outputs()[*found].value;
-}
+Value Losses::output(std::string_view name) const { return objective_.graph.output_value(name); }
 
 Value Losses::targets(std::string_view name, Shape shape,
                       std::function<void(const TrainingPosition&, std::vector<float>&)> append) {
