@@ -10,7 +10,8 @@ namespace {
 /// How many of the first moves are worth a second pass. None is if the first has no rival.
 size_t count_candidates(const MovePolicy& policy, const Query& query,
                         std::span<const MovePrediction> moves) {
-  constexpr double kLeastShareOfFirst = 0.02;
+  // A lower bar costs more passes, and plays no better.
+  constexpr double kLeastShareOfFirst = 0.2;
   if (!query.for_play || moves.empty()) return 0;
   const auto barred = policy.draw_rule == DrawRule::RankLast
                           ? moves_that_squander(*query.game, moves)

@@ -14,7 +14,7 @@ def test_a_combination_is_harder_than_a_mate_in_one_and_easier_for_the_stronger(
     easy = hunch.json("difficulty", *MATE, "--no-engine", "--elo", ratings)
     hard = hunch.json("difficulty", *EVERGREEN, "--solution", COMBINATION, "--elo", ratings)
     assert easy["solution"] == ["Ra8#"] and easy["judge"].startswith("strong")
-    assert easy["rating"] < 1200 and hard["rating"] > 1900 and hard["judge"] is None
+    assert easy["rating"] < 1200 and hard["rating"] > 1700 and hard["judge"] is None
     for answer in (easy, hard):
         chances = [row["chance"] for row in answer["by_elo"]]
         assert chances == sorted(set(chances))

@@ -8,7 +8,8 @@ def test_puzzles(hunch, real_data):
         "eval", "puzzles", real_data / "puzzles/validation.csv", "--model", "strong"
     )
     assert (report["puzzles"], report["warnings"]) == (10_000, [])
-    assert report["accuracy"] >= 0.76
+    assert report["accuracy"] >= 0.84
+    assert report["others"][0]["all"]["accuracy"] >= 0.86
 
 
 def test_it_knows_its_training_puzzles(hunch, real_data):

@@ -96,7 +96,7 @@ std::pair<std::string, size_t> by_successors(
         {parse_move(game.position(), move), p, prediction.moves.empty() ? 1.0 : 0.0});
   const FondOfNf3 network;
   const Query query = {&game, {}, for_play};
-  choose_by_successors(network, {.first_move = true, .successors = Successors{3, 5}}, {&query, 1},
+  choose_by_successors(network, {.first_move = true, .successors = Successors{3, 3}}, {&query, 1},
                        {&prediction, 1});
   Random random(0);
   return {to_uci(sample_move(prediction, {}, random).move), network.asked};
@@ -104,13 +104,13 @@ std::pair<std::string, size_t> by_successors(
 
 TEST(MovePolicy, SuccessorsOverruleTheFirstPassByTheirWeight) {
   using Choice = std::pair<std::string, size_t>;
-  // Nf3 gains 5 x 0.4 on Nc3, which is worth odds of 7.4.
-  EXPECT_EQ(by_successors("", {{"Nc3", 0.7}, {"Nf3", 0.1}}), Choice("g1f3", 2));
-  EXPECT_EQ(by_successors("", {{"Nc3", 0.8}, {"Nf3", 0.1}}), Choice("b1c3", 2));
+  // Nf3 gains 3 x 0.4 on Nc3, which is worth odds of 3.3.
+  EXPECT_EQ(by_successors("", {{"Nc3", 0.65}, {"Nf3", 0.2}}), Choice("g1f3", 2));
+  EXPECT_EQ(by_successors("", {{"Nc3", 0.7}, {"Nf3", 0.2}}), Choice("b1c3", 2));
   EXPECT_EQ(by_successors("", {{"Nc3", 0.3}, {"Na3", 0.2}, {"Nh3", 0.2}, {"Nf3", 0.2}}),
             Choice("b1c3", 3));
-  EXPECT_EQ(by_successors("", {{"e4", 0.99}, {"Nf3", 0.01}}), Choice("e2e4", 0));
-  EXPECT_EQ(by_successors("", {{"Nc3", 0.7}, {"Nf3", 0.1}}, false), Choice("b1c3", 0));
+  EXPECT_EQ(by_successors("", {{"e4", 0.85}, {"Nf3", 0.15}}), Choice("e2e4", 0));
+  EXPECT_EQ(by_successors("", {{"Nc3", 0.65}, {"Nf3", 0.2}}, false), Choice("b1c3", 0));
   // The third Nf3 is a draw, whatever the network says.
   EXPECT_EQ(by_successors("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8", {{"Nc3", 0.5}, {"Nf3", 0.4}}),
             Choice("b1c3", 2));
