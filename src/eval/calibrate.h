@@ -28,7 +28,7 @@ std::vector<CalibrationCase> gather_cases(const Predictor& predictor, const Pred
 /// Brings expected centipawn loss, blunders and mistakes as near as it can to the humans', in each
 /// rating band and in time trouble. Where there are few cases, it stays near plain sampling.
 /// With a `spread`, it aims at about that share fewer errors than theirs for each 400 points above
-/// 1600 (four times that from 1800 to 2200), and as much more below.
+/// 1500, and as much more below.
 Calibration fit_calibration(std::span<const CalibrationCase> cases, int threads, double spread = 0);
 
 }  // namespace hunch

@@ -2,10 +2,30 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
+#include "model/think_time.h"
 #include "util/error.h"
 
 namespace hunch {
+namespace {
+
+bool is_sound(const Calibration& calibration) {
+  const std::vector<int>& ratings = calibration.help_ratings;
+  const auto is_power = [](double power) {
+    return power >= 0 && power <= Calibration::kMostHelperPower;
+  };
+  const auto is_approval = [](double approval) { return approval > 0 && approval <= 1; };
+  return !ratings.empty() && ratings.size() == calibration.helper_power.size() &&
+         ratings.front() >= 0 &&
+         std::ranges::adjacent_find(ratings, std::greater_equal()) == ratings.end() &&
+         std::ranges::all_of(calibration.helper_power, is_power) &&
+         std::abs(calibration.time_exponent) <= 1 &&
+         std::ranges::all_of(calibration.enough_approval, is_approval) &&
+         calibration.opening_share >= 0 && calibration.opening_share <= 1;
+}
+
+}  // namespace
 
 double novelty_of(const Position& position) {
   // A FEN may lack its move number, so the captures count too.
@@ -42,16 +62,15 @@ void Calibration::apply(const Context& context, double novelty,
 bool Calibration::uses_helper() const { return std::ranges::max(helper_power) > 0; }
 
 double Calibration::helper_power_at(const Context& context) const {
-  const double rating = std::max(context.elo.value_or(kDefaultElo), kHelpFrom);
-  double below = kHelpFrom;
-  double power = 0;
-  for (size_t i = 0; i < helper_power.size(); ++i) {
-    if (rating <= kHelpRatings[i])
-      return std::lerp(power, helper_power[i], (rating - below) / (kHelpRatings[i] - below));
-    below = kHelpRatings[i];
-    power = helper_power[i];
-  }
-  return power;
+  const int rating = std::min(context.elo.value_or(kDefaultElo), help_ratings.back());
+  if (rating <= help_from()) return 0;
+  const size_t above = std::ranges::lower_bound(help_ratings, rating) - help_ratings.begin();
+  const double start = above == 0 ? help_from() : help_ratings[above - 1];
+  const double power = std::lerp(above == 0 ? 0 : helper_power[above - 1], helper_power[above],
+                                 (rating - start) / (help_ratings[above] - start));
+  // Few games tell what happens beyond these limits.
+  const double seconds = std::clamp(think_scale(context), 15.0, 600.0);
+  return power * std::pow(seconds / kUsualSeconds, time_exponent);
 }
 
 void Calibration::apply_approval(const Context& context, double novelty,
@@ -72,8 +91,9 @@ Json Calibration::to_json() const {
           {"log_temperature", log_temperature},
           {"log_floor", log_floor},
           {"hurry", hurry},
-          {"lean_ratings", kHelpRatings},
+          {"lean_ratings", help_ratings},
           {"lean", helper_power},
+          {"time_exponent", time_exponent},
           {"opening_share", opening_share},
           {"enough_approval", enough_approval},
           {"origin", origin}};
@@ -82,19 +102,16 @@ Json Calibration::to_json() const {
 Calibration Calibration::from_json(const Json& json) {
   try {
     const Calibration usual;
-    const Calibration read = {json.at("log_temperature"),
-                              json.at("log_floor"),
-                              json.at("hurry"),
-                              json.at("origin"),
-                              json.value("lean", usual.helper_power),
-                              json.value("opening_share", usual.opening_share),
-                              json.value("enough_approval", usual.enough_approval)};
-    const auto is_power = [](double power) { return power >= 0 && power <= kMostHelperPower; };
-    const auto is_approval = [](double approval) { return approval > 0 && approval <= 1; };
-    if (!std::ranges::all_of(read.helper_power, is_power) ||
-        !std::ranges::all_of(read.enough_approval, is_approval) || read.opening_share < 0 ||
-        read.opening_share > 1)
-      fail("its calibration is damaged");
+    Calibration read = {json.at("log_temperature"),
+                        json.at("log_floor"),
+                        json.at("hurry"),
+                        json.at("origin"),
+                        json.value("lean_ratings", usual.help_ratings),
+                        json.value("lean", usual.helper_power),
+                        json.value("time_exponent", usual.time_exponent),
+                        json.value("opening_share", usual.opening_share),
+                        json.value("enough_approval", usual.enough_approval)};
+    if (!is_sound(read)) fail("its calibration is damaged");
     return read;
   } catch (const Json::exception&) {
     fail("its calibration is damaged");

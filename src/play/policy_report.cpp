@@ -24,7 +24,7 @@ std::vector<std::string> step_words(const MovePolicy& policy) {
   if (policy.takes_mates) steps.emplace_back("favours a mate in one, by rating");
   std::vector<std::string> uses;
   if (policy.calibration && policy.calibration->uses_helper())
-    uses.push_back(fmt::format("above {}", Calibration::kHelpFrom));
+    uses.push_back(fmt::format("above {}", policy.calibration->help_from()));
   if (policy.lone_king) uses.emplace_back("against a lone king");
   if (!uses.empty())
     steps.push_back(fmt::format("helped {} by {}", fmt::join(uses, " and "), helper_words(policy)));

@@ -14,7 +14,7 @@ namespace hunch {
 namespace {
 
 /// The ratings at which models/human.md finds that it errs about as people do.
-constexpr std::array kVouchedRatings = {600, 2200};
+constexpr std::array kVouchedRatings = {600, 2400};
 
 /// Several questions for one model, which it gets in one batch.
 struct ModelBatch {

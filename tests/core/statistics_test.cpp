@@ -134,42 +134,69 @@ TEST(Calibration, SpreadsTheRatingsApartWhenAsked) {
   std::vector<CalibrationCase> cases;
   for (const int elo : {1200, 1600, 2000}) add_cases(cases, {.elo = elo}, 10);
   const Calibration fitted = fit_calibration(cases, 1, 0.1);
-  // The target falls by the spread for each 400 points from 1600, and four times as fast from 1800.
-  for (const auto& [elo, points] : {std::pair{1200, -400.0}, {1600, 0.0}, {2000, 1000.0}}) {
-    const double target = 0.1 * std::exp(-0.1 * points / 400);
+  // The target falls by the spread for each 400 points from 1500.
+  for (const int elo : {1200, 1600, 2000}) {
+    const double target = 0.1 * std::exp(-0.1 * (elo - 1500) / 400);
     EXPECT_NEAR(chance_of_the_blunder(fitted, {.elo = elo}) / target, 1, kFitTolerance);
   }
 }
 
-TEST(Calibration, FollowsTheHelperWhereTheFavouriteIsABlunder) {
-  // No temperature helps here, since the model is as fond of the blunder as of the good move.
-  // Its approval is a fifth of what is enough.
-  const std::vector<double> approval = {0.08, 1};
-  std::vector<CalibrationCase> cases;
-  cases.reserve(100);
-  for (int i = 0; i < 100; ++i) {
+/// No temperature helps here, since the model is as fond of the blunder as of the good move.
+const std::vector<double> kDoubtful = {0.25, 1};
+
+void add_doubtful_cases(std::vector<CalibrationCase>& cases, const Context& context, int blunders) {
+  for (int i = 0; i < 1000; ++i) {
     cases.push_back(
-        {{.elo = 2400}, true, i < 20 ? kBlunder : Cost{}, {0.5, 0.5}, {kBlunder, {}}, approval});
+        {context, true, i < blunders ? kBlunder : Cost{}, {0.5, 0.5}, {kBlunder, {}}, kDoubtful});
   }
+}
+
+double chance_when_helped(const Calibration& calibration, const Context& context) {
+  std::array<double, 2> chances = {0.5, 0.5};
+  calibration.apply_approval(context, 1, kDoubtful, chances);
+  return chances[0];
+}
+
+TEST(Calibration, FollowsTheHelperWhereTheFavouriteIsABlunder) {
+  // Powers of a half, 1 and 2 leave the blunder a chance of 1/3, 1/5 and 1/17.
+  std::vector<CalibrationCase> cases;
+  for (const auto& [elo, blunders] : {std::pair{2000, 333}, {2400, 200}, {2800, 59}})
+    add_doubtful_cases(cases, {.elo = elo}, blunders);
   const Calibration fitted = Calibration::from_json(fit_calibration(cases, 1).to_json());
-  const auto chance_at = [&](int elo) {
-    std::array<double, 2> chances = {0.5, 0.5};
-    fitted.apply_approval({.elo = elo}, 1, approval, chances);
-    return chances[0];
-  };
-  // The chance c moves by c * (1 - c) * ln 5 times the power, which is fitted in steps of 0.02.
-  EXPECT_NEAR(chance_at(2400), 0.2, 0.2 * 0.8 * std::log(5) * 0.02);
-  EXPECT_EQ(chance_at(Calibration::kHelpFrom), 0.5);
-  // The power at 2400 is ln 4 / ln 5, and about half of it comes between 1800 and 2000. At c = 0.5
-  // that makes 0.25 * ln 4 / 2 in 200 points, or 0.0087 in ten.
-  for (int elo = 0; elo < 4000; elo += 10) ASSERT_NEAR(chance_at(elo), chance_at(elo + 10), 0.01);
+  const auto chance_at = [&](int elo) { return chance_when_helped(fitted, {.elo = elo}); };
+  EXPECT_EQ(chance_at(1600), 0.5);
+  EXPECT_NEAR(chance_at(2000), 1.0 / 3, 0.01);
+  EXPECT_NEAR(chance_at(2400), 1.0 / 5, 0.01);
+  EXPECT_NEAR(chance_at(2800), 1.0 / 17, 0.01);
+  // The steepest stretch falls by 0.12 from 1600 to 1800.
+  for (int elo = 0; elo < 4000; elo += 10) {
+    ASSERT_GE(chance_at(elo), chance_at(elo + 10));
+    ASSERT_NEAR(chance_at(elo), chance_at(elo + 10), 0.01);
+  }
+}
+
+TEST(Calibration, FollowsTheHelperMoreWherePeopleErrLessWithMoreTime) {
+  const auto at = [](double clock) { return Context{.elo = 2400, .clock = clock}; };
+  std::vector<CalibrationCase> cases;
+  add_doubtful_cases(cases, at(60), 333);
+  add_doubtful_cases(cases, at(540), 111);
+  const Calibration fitted = Calibration::from_json(fit_calibration(cases, 1).to_json());
+  EXPECT_NEAR(chance_when_helped(fitted, at(60)), 1.0 / 3, 0.01);
+  EXPECT_NEAR(chance_when_helped(fitted, at(540)), 1.0 / 9, 0.01);
+  EXPECT_EQ(fitted.helper_power_at(at(7200)), fitted.helper_power_at({.elo = 2400}));
+}
+
+TEST(Calibration, AsksForNoHelperIfFittedWithoutOne) {
+  std::vector<CalibrationCase> cases;
+  add_cases(cases, {.elo = 2400}, 4);
+  EXPECT_FALSE(fit_calibration(cases, 1).uses_helper());
 }
 
 TEST(Calibration, LeavesTheOpeningAndTheSoundMovesAlone) {
   std::vector<CalibrationCase> cases;
   add_cases(cases, {.elo = 2400}, 4);
   Calibration fitted = fit_calibration(cases, 1);
-  fitted.helper_power = {2, 2, 2};
+  std::ranges::fill(fitted.helper_power, 2);
   fitted = Calibration::from_json(fitted.to_json());
   const double opening = novelty_of(game_of("e4 e5 Nf3 Nc6 Bb5").position());
   std::array<double, 4> chances = {0.6, 0.25, 0.15, 0};
@@ -187,17 +214,25 @@ TEST(Calibration, OfTheFirstFormatAppliesInFullFromTheFirstMove) {
   json["log_floor"] = std::vector(6, -100);
   json.erase("opening_share");
   json.erase("enough_approval");
+  json.erase("time_exponent");
   const Calibration stored = Calibration::from_json(json);
+  EXPECT_EQ(stored.helper_power_at({.elo = 1800}), 0);
+  EXPECT_EQ(stored.helper_power_at({.elo = 1900, .clock = 30}), 0.5);
   std::array<double, 2> chances = {0.75, 0.25};
   stored.apply({.elo = 2400}, 0, chances);
   stored.apply_approval({.elo = 2400}, 0, std::array{1.0, 0.5}, chances);
   EXPECT_NEAR(chances[0] / chances[1], 18, 1e-9);
 }
 
-TEST(Calibration, OpensWithoutAHelperPowerAndRefusesANegativeOne) {
+TEST(Calibration, OpensWithoutAHelperPowerAndRefusesADamagedOne) {
   Json json = Calibration{.helper_power = {1, 1, 1}}.to_json();
-  json["lean"][1] = -1;
-  EXPECT_ERROR(Calibration::from_json(json), "damaged");
+  for (const char* change :
+       {R"({"lean": [1, -1, 1]})", R"({"lean": [1, 1]})", R"({"lean": [], "lean_ratings": []})",
+        R"({"lean_ratings": [2000, 2000, 2800]})", R"({"time_exponent": 400})"}) {
+    Json damaged = json;
+    damaged.update(Json::parse(change));
+    EXPECT_ERROR(Calibration::from_json(damaged), "damaged");
+  }
   json.erase("lean");
   EXPECT_EQ(Calibration::from_json(json).helper_power_at({.elo = 2400}), 0);
 }
