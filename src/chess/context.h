@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -37,6 +38,8 @@ struct TimeControl {
   static TimeControl parse_or_fail(std::string_view text);
 
   std::string to_string() const;
+  /// What a clock shows at the start. As on Lichess, a base of 0 gives three seconds or more.
+  double first_clock() const { return base > 0 ? base : std::max(increment, 3.0); }
   /// The time that a side has for a game of 40 moves.
   double expected_seconds() const { return base + 40 * increment; }
   Speed speed() const;

@@ -51,7 +51,7 @@ class TerminalGame {
                                        std::array<std::string_view, 3>{"white", "black", "random"});
     human_ = kColors[color == 2 ? Random(seed_, 2).below(2) : color];
     if (!options.time_control.empty()) control_ = TimeControl::parse_or_fail(options.time_control);
-    if (control_) clocks_.fill(std::max(control_->base, control_->increment));
+    if (control_) clocks_.fill(control_->first_clock());
   }
 
   void run() {

@@ -19,9 +19,13 @@ double rating_class(std::optional<int> elo) {
   return (std::clamp(elo.value_or(kDefaultElo), 600, 2800) - 1500) / 400.0;
 }
 
-/// In classes below 1200. Beginners play on to the mate, and do not use all their time.
+/// In classes below 1300. Beginners play on to the mate, and do not use all their time.
 double inexperience(const Context& context) {
-  return std::max(0.0, -0.75 - rating_class(context.elo));
+  return std::max(0.0, -0.5 - rating_class(context.elo));
+}
+
+double increment_of(const Context& context) {
+  return context.time_control ? context.time_control->increment : 0;
 }
 
 int deficit_of(const Position& position) {
@@ -46,19 +50,31 @@ bool has_something_to_play_for(const Position& position, const Context& context,
 
 double chance_to_run_out_of_time(const Context& context) {
   if (!context.clock || *context.clock >= kShortOfTime) return 0;
-  // With an increment, only those who are deep in thought get this low.
-  const bool increment = context.time_control && context.time_control->increment > 0;
-  return logistic(0.7 - 2.7 * std::log1p(std::max(*context.clock, 0.0)) -
-                  0.7 * rating_class(context.elo) + (increment ? 2 : 0));
+  const double left = std::log1p(std::max(*context.clock, 0.0));
+  const double own = rating_class(context.elo);
+  const double increment = increment_of(context);
+  if (increment == 0) return logistic(0.7 - 2.7 * left - 0.7 * own);
+  // With a large increment, only those who are deep in thought get this low.
+  return logistic(0.3 - 2.1 * left - 0.55 * own + 0.9 * std::log(std::clamp(increment, 1.0, 10.0)));
 }
 
 double pace_of(const Game& game, const Context& context) {
+  // With no time but the increment, everyone hurries from the start to save some up.
+  if (context.time_control && context.time_control->base == 0) return 0.5;
   constexpr int kPliesThatDecide = 8;
   if (game.plies() < kPliesThatDecide) return 1;
   uint64_t seed = game.position().turn();
   for (const Move move : game.moves().first(kPliesThatDecide))
     seed = Random(seed, move.bits()).next();
-  return std::exp(std::lerp(-0.5, 0.7, Random(seed).uniform()) - 0.35 * inexperience(context));
+  const double slowness =
+      std::lerp(-0.5, 0.7, Random(seed).uniform()) - 0.27 * inexperience(context);
+  if (slowness < 0 || !context.clock) return std::exp(slowness);
+  // Slow players mend their ways as the clock runs down, if they are strong or have an increment
+  // to live on. They are half as slow with this many seconds left.
+  const double alarm =
+      25 * increment_of(context) + 20 * std::max(0.0, rating_class(context.elo) - 1);
+  const double clock = std::max(*context.clock, 1.0);
+  return std::exp(slowness * clock / (clock + alarm));
 }
 
 double chance_to_resign(const Position& position, const Context& context,
@@ -77,10 +93,10 @@ double chance_to_resign(const Position& position, const Context& context,
   const double hopeless = std::max(odds_against, 0.35 * std::min(deficit_of(position), 16));
   const double full_board = (material(position, White) + material(position, Black)) / 78.0;
   // Masters see a mate coming, which the result head does not.
-  const double master = 1.2 * std::max(0.0, own - 1);
+  const double master = 0.8 * std::max(0.0, own - 1);
   // In a fast game there is always the other's flag to hope for.
   const double seconds = context.time_control ? context.time_control->expected_seconds() : 300;
-  const double haste = 0.8 * std::log(300 / std::clamp(seconds, 120.0, 300.0));
+  const double haste = 0.4 * std::log(400 / std::clamp(seconds, 60.0, 400.0));
   return logistic(-4.5 + 0.6 * hopeless - 0.7 * gap + 0.18 * own - 0.6 * inexperience(context) +
                   master + 0.67 * full_board - haste);
 }

@@ -11,8 +11,7 @@ namespace {
 std::optional<double> clock_share(const GameRecord& record, size_t ply, const Context& context) {
   if (!context.clock) return std::nullopt;
   const auto& control = context.time_control;
-  const double start =
-      control ? std::max(control->base, control->increment) : record.clocks[ply % 2].value_or(0);
+  const double start = control ? control->first_clock() : record.clocks[ply % 2].value_or(0);
   return start > 0 ? std::optional(*context.clock / start) : std::nullopt;
 }
 

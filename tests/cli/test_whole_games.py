@@ -99,6 +99,14 @@ def test_the_figures_are_those_of_the_games_played(hunch, scrambles, tmp_path):
     assert (tmp_path / "played.pgn").read_text() == text
 
 
+@pytest.mark.parametrize(("control", "first_clock"), [("0+1", 3), ("0+5", 5), ("15+30", 15)])
+def test_the_clocks_start_as_on_lichess(hunch, tmp_path, control, first_clock):
+    (tmp_path / "one.pgn").write_text(game("1. e4 e5 2. Nf3", "1-0", control=control))
+    hunch.run("eval", "games", tmp_path / "one.pgn", "--pgn", tmp_path / "played.pgn")
+    first_moves = list(read_all((tmp_path / "played.pgn").read_text())[0].mainline())[:2]
+    assert [node.clock() for node in first_moves] == [first_clock] * 2
+
+
 def test_losing_on_time_can_be_turned_off(hunch, known):
     report = hunch.json("eval", "games", known, "--time-control", "20+0", "--no-lose-on-time")
     assert report["all"]["flags"] == 0

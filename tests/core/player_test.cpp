@@ -1,5 +1,6 @@
 #include "play/player.h"
 
+#include "play/giving_up.h"
 #include "play/policy.h"
 #include "support/support.h"
 
@@ -87,6 +88,33 @@ TEST(Player, KeepsOnePaceForAGameInWhichItMayLoseOnTime) {
   EXPECT_GT(least, 0.6);
   EXPECT_LT(most, 2.02);
   EXPECT_GT(most, 1.5 * least);
+}
+
+TEST(Player, IsLessSlowOnALowClockWithAnIncrementOrAsAMaster) {
+  int slow_games = 0;
+  for (const char file : std::string_view("abcdefgh")) {
+    const Game game = game_of(fmt::format("{0}3 {0}6 {0}4 {0}5 Nf3 Nf6 Ng1 Ng8", file));
+    const auto pace = [&](int elo, double increment, double clock) {
+      return pace_of(game, {elo, elo, TimeControl{180, increment}, clock});
+    };
+    const double usual = pace(1500, 0, 180);
+    slow_games += usual > 1 ? 1 : 0;
+    const double mended = usual > 1 ? std::sqrt(usual) : usual;
+    EXPECT_EQ(pace(1500, 0, 5), usual);
+    EXPECT_DOUBLE_EQ(pace(1500, 2, 50), mended);
+    EXPECT_DOUBLE_EQ(pace(2300, 0, 20), mended);
+  }
+  EXPECT_GT(slow_games, 0);
+  EXPECT_EQ(pace_of(Game(), {.time_control = TimeControl{0, 1}, .clock = 3}), 0.5);
+}
+
+TEST(Player, RunsOutOfTimeAsPeopleDoWithAnIncrement) {
+  const auto chance = [](double increment) {
+    return chance_to_run_out_of_time({1500, 1500, TimeControl{180, increment}, 5});
+  };
+  // With five seconds left, people do so at about 3% of turns with 1 s a move, and 6% with 2 s.
+  EXPECT_NEAR(chance(1), 0.03, 0.01);
+  EXPECT_NEAR(chance(2), 0.06, 0.01);
 }
 
 TEST(Player, ResignsLostGamesOnly) {

@@ -28,7 +28,7 @@ Context GameRecord::context(int ply) const {
   Context context{info.elo[color], info.elo[~color], time_control_of(color)};
   if (info.has_clocks) {
     const auto base = [&](Color side) {
-      return info.time_control ? std::optional(time_control_of(side)->base) : std::nullopt;
+      return info.time_control ? std::optional(time_control_of(side)->first_clock()) : std::nullopt;
     };
     context.clock = ply >= 2 ? clocks[ply - 2] : base(color);
     context.opponent_clock = ply >= 1 ? clocks[ply - 1] : base(~color);

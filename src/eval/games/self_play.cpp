@@ -10,7 +10,8 @@ namespace {
 
 Context context_at_the_start(const GameInfo& players, Color side) {
   Context context = {players.elo[side], players.elo[~side], players.time_control};
-  if (players.time_control) context.clock = context.opponent_clock = players.time_control->base;
+  if (players.time_control)
+    context.clock = context.opponent_clock = players.time_control->first_clock();
   return context;
 }
 

@@ -103,8 +103,9 @@ export function loadGames(): Game[] {
     .toSorted((a, b) => b.started - a.started);
 }
 
+/** As on Lichess, a base of 0 gives three seconds or more. */
 export function fullClocks(control: TimeControl | null): Record<Color, number> {
-  const seconds = control ? Math.max(control.base, control.increment) : 0;
+  const seconds = control ? control.base || Math.max(control.increment, 3) : 0;
   return { white: seconds, black: seconds };
 }
 
